@@ -1,0 +1,95 @@
+"""The questions that the engine answers, and its answers, which are ready to be written as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+Granularity = Literal["canonical", "stereotype", "individual"]
+GRANULARITIES: tuple[Granularity, ...] = ("canonical", "stereotype", "individual")
+
+
+@dataclass(slots=True)
+class TagQuery:
+    user: str
+    at: float
+    item: str | None = None
+    title: str | None = None
+    text: str | None = None
+    tags: Sequence[str] = ()
+    n: int = 5
+    strategy: Literal["blend", "rules"] = "blend"
+    prefix: str | None = None
+    allow: Sequence[str] | None = None
+    deny: Sequence[str] = ()
+    own_only: bool = False
+    min_score: float = 0.0
+    spaces: bool = True
+    """False for a site whose tags cannot hold spaces."""
+
+
+@dataclass(slots=True)
+class ItemFilter:
+    require_tags: Sequence[str] = ()
+    exclude_tags: Sequence[str] = ()
+    exclude_items: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class ItemQuery:
+    user: str | None
+    """None for a visitor, who is described by `items` and `tags`."""
+    now: float
+    """Only tells which dates lie in the future. Recency counts from the data's own times."""
+    n: int = 70
+    offset: int = 0
+    strategy: Literal["blend", "recency"] = "blend"
+    alpha: float | None = None
+    diversity: float = 0.0
+    items: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    only: ItemFilter | None = None
+
+
+@dataclass(slots=True)
+class SimilarQuery:
+    item: str
+    user: str | None = None
+    """The asker, whose private posts count too."""
+    own_only: bool = False
+    """Search the asker's own library."""
+    n: int = 20
+    offset: int = 0
+    only: ItemFilter | None = None
+
+
+class Reason(TypedDict):
+    kind: str
+    text: str
+    granularity: NotRequired[Granularity]
+
+
+class TagSuggestion(TypedDict):
+    tag: str
+    score: float
+    reason: Reason
+
+
+class TagAnswer(TypedDict):
+    tags: list[TagSuggestion]
+    granularity: Granularity
+    model: int | None
+
+
+class ItemSuggestion(TypedDict):
+    item: str
+    title: str | None
+    score: float
+    reason: Reason
+
+
+class ItemAnswer(TypedDict):
+    items: list[ItemSuggestion]
+    granularity: Granularity
+    model: int | None
