@@ -1,0 +1,1 @@
+"""Times Tagwise beside its peers. Run `python -m benchmarks --help`."""
