@@ -1,0 +1,110 @@
+"""The second paper's tag weights: TF-IUF for users (Eq. 1-3) and TF-IIF for items within a community (Eq. 5-7).
+
+Matrices are scipy CSR. Weighting keeps their entries in place, also those whose weight comes out as zero.
+"""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from tagwise.core.arrays import Array, Floats, Ints, offsets
+from tagwise.core.corpus import Corpus
+from tagwise.core.model import ItemVectors
+from tagwise.core.shards import Runner, run_locally
+
+MAX_ITEM_TAGS = 24
+
+
+def tag_frequency(counts: Any) -> Any:
+    """Eq. 2 and 5: TF(row, tag) = freq(row, tag) / the largest freq in that row"""
+    return _divide_rows(counts, _reduce_rows(np.maximum, counts.data, counts.indptr))
+
+
+def inverse_user_frequency(public_user_tags: Any) -> Floats:
+    """Eq. 3: IUF(tag) = log(users / users of the tag), over the users who have a public tag"""
+    return _inverse_frequency(public_user_tags, np.count_nonzero(np.diff(public_user_tags.indptr)))
+
+
+def inverse_item_frequency(item_tags: Any) -> Floats:
+    """Eq. 6: IIF(tag) = log(items / items with the tag), with one row for each item of the community"""
+    return _inverse_frequency(item_tags, item_tags.shape[0])
+
+
+def tf_iuf(user_tags: Any, iuf: Floats) -> Any:
+    """Eq. 1: W(user, tag) = TF(user, tag) × IUF(tag)"""
+    return _weighted(user_tags, iuf)
+
+
+def tf_iif(item_tags: Any) -> Any:
+    """Eq. 7: W(item, tag) = TF(item, tag) × IIF(tag)"""
+    return _weighted(item_tags, inverse_item_frequency(item_tags))
+
+
+def unit_rows(matrix: Any) -> Any:
+    """v / |v|, so that the product of two rows is their cosine (Eq. 4 and 8). A zero vector stays zero."""
+    squares = np.square(matrix.data, dtype=np.float64)
+    return _divide_rows(matrix, np.sqrt(_reduce_rows(np.add, squares, matrix.indptr)))
+
+
+def heaviest(matrix: Any, limit: int) -> Any:
+    """Each row's `limit` largest positive entries, in their stored order. Of equal ones the earlier stay."""
+    lengths = np.diff(matrix.indptr)
+    long = lengths > limit
+    entries = np.flatnonzero(np.repeat(long, lengths))
+    row = np.repeat(np.arange(np.count_nonzero(long)), lengths[long])
+    ranked = entries[np.lexsort((-matrix.data[entries], row))]
+    kept = matrix.copy()
+    kept.data[ranked[np.arange(len(row)) - offsets(lengths[long])[row] >= limit]] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def community_item_vectors(public: Corpus, community_of_user: Ints, run: Runner = run_locally) -> ItemVectors:
+    """The TF-IIF vector of each item in each community, from its members' posts, cut to the heaviest tags."""
+    community = community_of_user[public.user]
+    posts = np.flatnonzero(community >= 0)
+    posts = posts[np.argsort(community[posts], kind="stable")]
+    groups = np.split(posts, offsets(np.bincount(community[posts]))[1:-1])
+    parts = run(_item_vectors, [(number, public.item[rows], public.tags[rows]) for number, rows in enumerate(groups)])
+    return ItemVectors(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _item_vectors(community: int, item_of_post: Ints, tags: Any) -> ItemVectors:
+    items, row = np.unique(item_of_post, return_inverse=True)
+    posts = len(row)
+    counts = sp.csr_matrix((np.ones(posts, np.float32), (row, np.arange(posts))), shape=(len(items), posts)) @ tags
+    counts.sort_indices()
+    weights = heaviest(tf_iif(counts), MAX_ITEM_TAGS)
+    return ItemVectors(
+        community=np.full(weights.nnz, community, np.int32),
+        item=np.repeat(items.astype(np.int32), np.diff(weights.indptr)),
+        tag=weights.indices.astype(np.int32),
+        weight=weights.data,
+    )
+
+
+def _inverse_frequency(counts: Any, rows: int | np.integer[Any]) -> Floats:
+    # A tag that no row holds, such as a private one, is as rare as a tag can be.
+    holders = np.maximum(np.bincount(counts.indices, minlength=counts.shape[1]), 1)
+    weights: Floats = np.log(max(int(rows), 1) / holders).astype(np.float32)
+    return weights
+
+
+def _weighted(counts: Any, tag_weights: Floats) -> Any:
+    weights = tag_frequency(counts)
+    weights.data *= tag_weights[weights.indices]
+    return weights
+
+
+def _reduce_rows(operation: np.ufunc, values: Array, indptr: Array) -> Array:
+    filled = np.diff(indptr) > 0
+    result = np.zeros(len(filled))
+    result[filled] = operation.reduceat(values, indptr[:-1][filled])
+    return result
+
+
+def _divide_rows(matrix: Any, divisors: Array) -> Any:
+    each = np.repeat(np.where(divisors > 0, divisors, 1).astype(np.float32), np.diff(matrix.indptr))
+    data = (matrix.data / each).astype(np.float32, copy=False)
+    return sp.csr_matrix((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
