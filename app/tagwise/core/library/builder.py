@@ -1,0 +1,130 @@
+"""Loads a library in bulk, a chunk at a time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tagwise.core.arrays import Ints, Longs, compiled
+from tagwise.core.library.lexicon import Lexicon
+from tagwise.core.library.library import Library
+from tagwise.core.library.names import Names
+from tagwise.core.library.pool import Pool
+from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.words import split_many
+
+Optionals = Sequence[str | None]
+
+
+@compiled
+def _by_post(post: Ints, spelling: Ints, tag_of: Ints, posts: int) -> tuple[Ints, Ints]:
+    """Each post's number of distinct tags, and one spelling of each, in order of post and tag."""
+    ends = np.zeros(posts + 1, np.int64)
+    for id in post:
+        ends[id + 1] += 1
+    for id in range(posts):
+        ends[id + 1] += ends[id]
+    placed = np.empty(len(post), np.int32)
+    for at, id in enumerate(post):
+        placed[ends[id]] = spelling[at]
+        ends[id] += 1
+    lengths = np.zeros(posts, np.int32)
+    start = kept = 0
+    for id in range(posts):
+        first = kept
+        for at in range(start, ends[id]):
+            kept = _insert(placed, first, kept, placed[at], tag_of)
+        lengths[id], start = kept - first, ends[id]
+    return lengths, placed[:kept]
+
+
+@compiled
+def _insert(spellings: Ints, first: int, end: int, spelling: int, tag_of: Ints) -> int:
+    at = end
+    while at > first and tag_of[spellings[at - 1]] > tag_of[spelling]:
+        at -= 1
+    if at > first and tag_of[spellings[at - 1]] == tag_of[spelling]:
+        spellings[at - 1] = min(spellings[at - 1], spelling)
+        return end
+    for position in range(end, at, -1):
+        spellings[position] = spellings[position - 1]
+    spellings[at] = spelling
+    return end + 1
+
+
+def _ints(values: ArrayLike) -> Ints:
+    return np.array(values, np.int32)
+
+
+class LibraryBuilder:
+    """Each `add_` method may be called many times, in any order."""
+
+    def __init__(self) -> None:
+        self._users, self._items, self._lexicon = Names(), Names(), Lexicon()
+        self._catalogue, self._posts = Catalogue(), Posts()
+        self._tagged: list[Ints] = [_ints([])]
+        self._spelled: list[Ints] = [_ints([])]
+        self._dismissals: list[Longs] = [np.zeros(0, np.int64)]
+
+    def add_users(self, ids: ArrayLike, names: Sequence[str]) -> None:
+        self._users.extend(_ints(ids), names)
+
+    def add_items(
+        self,
+        ids: ArrayLike,
+        names: Sequence[str],
+        titles: Optionals,
+        texts: Optionals,
+        catalogued: ArrayLike,
+        hidden: ArrayLike,
+    ) -> None:
+        rows, catalogue = _ints(ids), self._catalogue
+        self._items.extend(rows, names)
+        catalogue.cover(int(rows.max(initial=0)) + 1)
+        catalogue.titles.extend(rows, titles)
+        catalogue.words.extend(rows, *split_many(list(zip(titles, names, texts, strict=True))))
+        catalogue.listed[rows], catalogue.hidden[rows] = catalogued, hidden
+
+    def add_spellings(self, ids: ArrayLike, tag_ids: ArrayLike, texts: Sequence[str]) -> None:
+        if len(texts):
+            self._lexicon.extend(_ints(ids), _ints(tag_ids), texts)
+
+    def add_posts(
+        self, ids: ArrayLike, users: ArrayLike, items: ArrayLike, times: ArrayLike, private: ArrayLike
+    ) -> None:
+        rows, posts = _ints(ids), self._posts
+        posts.cover(int(rows.max(initial=0)) + 1)
+        posts.user[rows], posts.item[rows], posts.time[rows], posts.private[rows] = users, items, times, private
+
+    def add_post_words(self, ids: ArrayLike, titles: Optionals, texts: Optionals) -> None:
+        documents = [(title, None, text) for title, text in zip(titles, texts, strict=True)]
+        self._posts.titles.extend(_ints(ids), titles)
+        self._posts.words.extend(_ints(ids), *split_many(documents))
+
+    def add_taggings(self, post_ids: ArrayLike, spelling_ids: ArrayLike) -> None:
+        self._tagged.append(_ints(post_ids))
+        self._spelled.append(_ints(spelling_ids))
+
+    def add_dismissals(self, users: ArrayLike, items: ArrayLike) -> None:
+        self._dismissals.append(np.asarray(users, np.int64) << 32 | np.asarray(items, np.int64))
+
+    def build(self) -> Library:
+        self._users.index()
+        self._items.index()
+        self._lexicon.cover(0, 0)
+        self._lexicon.index()
+        self._catalogue.cover(1)
+        self._place_taggings()
+        pairs = np.unique(np.concatenate(self._dismissals))
+        dismissed = Pool.of(np.bincount(pairs >> 32), pairs.astype(np.int32))
+        return Library(self._users, self._items, self._lexicon, self._catalogue, self._posts, dismissed)
+
+    def _place_taggings(self) -> None:
+        post, spelling, tag_of = np.concatenate(self._tagged), np.concatenate(self._spelled), self._lexicon.tag_of
+        self._tagged, self._spelled = [], []
+        if post.max(initial=-1) >= len(self._posts.user) or (tag_of[spelling] < 0).any():
+            raise ValueError("a tagging refers to a post or spelling that was not added")
+        lengths, spellings = _by_post(post, spelling, tag_of, len(self._posts.user))
+        del post, spelling
+        self._posts.spellings = Pool.of(lengths, spellings)
+        self._posts.tags = Pool.of(lengths, tag_of[spellings])

@@ -1,0 +1,28 @@
+"""The most used tags or items, kept exact under live changes without sorting them all each time."""
+
+import numpy as np
+
+from tagwise.core.arrays import Array, Ints
+
+
+class Leaders:
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._ids: Ints | None = None
+        self._members: set[int] = set()
+        self._bar = 0
+
+    def of(self, counts: Array) -> Ints:
+        """The ids of the highest counts, rising. Among equal counts the lowest ids get in."""
+        if self._ids is None:
+            used = np.flatnonzero(counts)
+            full = len(used) >= self._size
+            self._bar = int(np.partition(counts[used], -self._size)[-self._size]) if full else 0
+            used = used[counts[used] >= self._bar]
+            self._ids = np.sort(used[np.argsort(-counts[used], kind="stable")[: self._size]]).astype(np.int32)
+            self._members = set(self._ids.tolist())
+        return self._ids
+
+    def changed(self, id: int, count: int, step: int) -> None:
+        if step < 0 if id in self._members else (step > 0 and count >= self._bar):
+            self._ids = None

@@ -1,0 +1,111 @@
+"""What tags are called: their spellings, and the words by which a text can name them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwise.core.arrays import Array, Ints, Longs, compiled
+from tagwise.core.folding import fold, skeleton
+from tagwise.core.library.names import Names, Texts
+from tagwise.core.library.pool import Pool, Rows, grown, row_of
+from tagwise.core.words import mix, split_many
+
+PHRASE_WORDS = 4
+BUCKETS = 2**18
+
+
+class Phrases(NamedTuple):
+    words: Rows
+    """Each tag's words."""
+    code: Ints
+    """A hash of each tag's first words."""
+    buckets: Rows
+    """The tags whose code leaves each remainder."""
+
+
+@compiled
+def _phrase_codes(words: Rows, tags: Ints) -> Ints:
+    codes = np.zeros(len(tags), np.int32)
+    for at, tag in enumerate(tags):
+        for word in row_of(words, tag)[:PHRASE_WORDS]:
+            codes[at] = mix(codes[at], word >> 2)
+    return codes
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self.tags = Names()
+        """Each tag's folded name."""
+        self.spellings = Texts()
+        self.tag_of: Ints = np.zeros(0, np.int32)
+        """The tag of each spelling."""
+        self.spellings_of = Pool(np.int32)
+        self.skeleton: Longs = np.zeros(0, np.int64)
+        """Equal for tags that differ only by separators and accents, and 0 for an unused id."""
+        self.aliases: dict[str, int] = {}
+        self.changes = 0
+        """Rises with each new tag, for whoever caches something about the names."""
+        self._words = Pool(np.int32)
+        self._code: Ints = np.zeros(0, np.int32)
+        self._buckets = Pool(np.int32)
+
+    @property
+    def phrases(self) -> Phrases:
+        return Phrases(self._words.rows, self._code, self._buckets.rows)
+
+    def find(self, text: str) -> int:
+        key = fold(text)
+        return self.aliases[key] if key in self.aliases else self.tags.find(key)
+
+    def known(self, texts: Sequence[str]) -> Ints:
+        """The distinct ids of those tags that have one, rising."""
+        return np.array(sorted({tag for tag in map(self.find, texts) if tag >= 0}), np.int32)
+
+    def extend(self, ids: Array, tags: Array, texts: Sequence[str]) -> None:
+        self.cover(int(ids.max()), int(tags.max()))
+        self.spellings.extend(ids, texts)
+        self.tag_of[ids] = tags
+        distinct, first = np.unique(tags, return_index=True)
+        fresh = self.skeleton[distinct] == 0
+        keys = [fold(texts[at]) for at in first[fresh].tolist()]
+        self.tags.extend(distinct[fresh], keys)
+        self._describe(distinct[fresh], keys)
+
+    def index(self) -> None:
+        """Finish a bulk load."""
+        self.tags.index()
+        self.spellings_of = _grouped(np.flatnonzero(self.tag_of >= 0), self.tag_of, len(self.skeleton))
+        self._buckets = _grouped(np.flatnonzero(self._code), self._code % BUCKETS, BUCKETS)
+
+    def put(self, id: int, tag: int, text: str) -> None:
+        self.cover(id, tag)
+        self.spellings.put(id, text)
+        self.tag_of[id] = tag
+        self.spellings_of[tag] = np.union1d(self.spellings_of[tag], [id])
+        if not self.skeleton[tag]:
+            self.tags.put(tag, fold(text))
+            self._describe(np.array([tag], np.int32), [fold(text)])
+            if self._code[tag]:
+                bucket = int(self._code[tag]) % BUCKETS
+                self._buckets[bucket] = np.union1d(self._buckets[bucket], [tag])
+
+    def cover(self, spelling: int, tag: int) -> None:
+        self.tag_of = grown(self.tag_of, spelling + 1, -1)
+        self.skeleton = grown(self.skeleton, tag + 1)
+        self._code = grown(self._code, tag + 1)
+
+    def _describe(self, tags: Ints, keys: list[str]) -> None:
+        self.skeleton[tags] = [skeleton_code(key) for key in keys]
+        self._words.extend(tags, *split_many([(key, None, None) for key in keys]))
+        self._code[tags] = _phrase_codes(self._words.rows, tags)
+        self.changes += 1
+
+
+def skeleton_code(tag: str) -> int:
+    return hash(skeleton(tag)) | 1
+
+
+def _grouped(members: Array, group_of: Array, groups: int) -> Pool:
+    order = np.argsort(group_of[members], kind="stable")
+    return Pool.of(np.bincount(group_of[members], minlength=groups), members[order].astype(np.int32))

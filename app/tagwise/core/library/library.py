@@ -1,0 +1,207 @@
+"""The current posts and the live counts over them.
+
+A library that took changes one at a time equals one built afresh from the same posts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from tagwise.core.arrays import Array, Doubles, Flags, Ints, compiled, offsets
+from tagwise.core.corpus import Corpus
+from tagwise.core.folding import fold
+from tagwise.core.library import tally
+from tagwise.core.library.leaders import Leaders
+from tagwise.core.library.lexicon import Lexicon
+from tagwise.core.library.names import Names
+from tagwise.core.library.pool import Pool, Rows, grown
+from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.library.vocabulary import Vocabulary
+from tagwise.core.words import split
+
+POPULAR_ITEMS = 1200
+
+
+class PostColumns(NamedTuple):
+    """Posts as compiled loops read them."""
+
+    user: Ints
+    item: Ints
+    time: Doubles
+    private: Flags
+    tags: Rows
+
+
+@compiled
+def _relink(rows: Rows, row: int, post: int, time: Doubles, step: int) -> None:
+    """Insert a post into a row ordered by (time, id), or take it out."""
+    spans, data = rows
+    at = spans[row, 1]
+    spans[row, 1] += step
+    if step > 0:
+        while at > spans[row, 0] and (time[data[at - 1]], data[at - 1]) > (time[post], post):
+            data[at] = data[at - 1]
+            at -= 1
+        data[at] = post
+    else:
+        carried = -1
+        while carried != post:
+            at -= 1
+            carried, data[at] = data[at], carried
+
+
+class Library:
+    def __init__(
+        self, users: Names, items: Names, lexicon: Lexicon, catalogue: Catalogue, posts: Posts, dismissed: Pool
+    ) -> None:
+        self.users, self.items, self.lexicon = users, items, lexicon
+        self.catalogue, self.posts, self.dismissed = catalogue, posts, dismissed
+        corpus = self.corpus()
+        shared = ~corpus.private
+        self.user_posts = _timelines(corpus.post, corpus.user, corpus.user_limit)
+        """Each user's posts, oldest first."""
+        self.item_posts = _timelines(corpus.post[shared], corpus.item[shared], corpus.item_limit)
+        """Each item's public posts, oldest first."""
+        self.item_tags = tally.tally_of(corpus.public.item_tags)
+        self.savers: Ints = np.bincount(corpus.item[shared], minlength=corpus.item_limit).astype(np.int32)
+        """The number of public posts on each item."""
+        self.public_posts = int(shared.sum())
+        self.tag_counts: Ints = np.asarray(corpus.user_tags.sum(1, dtype=np.float64)).ravel().astype(np.int32)
+        """Each user's number of taggings, private ones included."""
+        spelled = replace(corpus, tags=_matrix(posts.spellings, corpus.post, len(lexicon.tag_of)))
+        public_spellings = (shared.astype(np.float64) @ spelled.tags).astype(np.int32)
+        self.vocabulary = Vocabulary(lexicon, corpus.user_tags, spelled.user_tags, public_spellings)
+        self._leaders = Leaders(POPULAR_ITEMS)
+
+    @property
+    def columns(self) -> PostColumns:
+        posts = self.posts
+        return PostColumns(posts.user, posts.item, posts.time, posts.private, posts.tags.rows)
+
+    def corpus(self) -> Corpus:
+        posts = self.posts
+        ids = np.flatnonzero(posts.user >= 0).astype(np.int32)
+        ids = ids[np.argsort(posts.time[ids], kind="stable")]
+        columns = ids, posts.user[ids], posts.item[ids], posts.time[ids], posts.private[ids]
+        tags = _matrix(posts.tags, ids, len(self.lexicon.skeleton))
+        return Corpus(*columns, tags, max(1, len(self.users.pool.rows.spans)), max(1, len(self.catalogue.listed)))
+
+    def tag_count(self, user: int) -> int:
+        return int(self.tag_counts[user]) if 0 <= user < len(self.tag_counts) else 0
+
+    def popular_items(self) -> Ints:
+        return self._leaders.of(self.savers)
+
+    def sizes(self) -> dict[str, int]:
+        alive = self.posts.user >= 0
+        items = self.catalogue.listed.copy()
+        items[self.posts.item[alive]] = True
+        used, _ = tally.unpacked(self.vocabulary.user_tags.take(np.flatnonzero(self.tag_counts))[1])
+        return {
+            "users": int(np.count_nonzero(self.user_posts.lengths())),
+            "items": int(items.sum()),
+            "tags": int(np.count_nonzero(np.bincount(used))),
+            "posts": int(alive.sum()),
+            "taggings": int(self.tag_counts.sum()),
+        }
+
+    def without(self, post_ids: Array) -> "Library":
+        """The same library less some posts, for holding them out. Only `copy_post` may change it."""
+        posts = replace(self.posts, user=self.posts.user.copy())
+        posts.user[post_ids] = -1
+        return Library(self.users, self.items, self.lexicon, self.catalogue, posts, self.dismissed)
+
+    def copy_post(self, source: "Library", post: int) -> None:
+        if self.posts.user[post] < 0:
+            self.posts.user[post] = source.posts.user[post]
+            self._count(post, 1)
+
+    def put_user(self, id: int, name: str) -> None:
+        self.users.put(id, name)
+        self.tag_counts = grown(self.tag_counts, id + 1)
+
+    def remove_user(self, id: int) -> None:
+        for post in self.user_posts[id][::-1].tolist():
+            self.remove_post(post)
+        self.dismissed.clear(id)
+        self.users.put(id, None)
+
+    def put_item(self, id: int, name: str, title: str | None, text: str | None, catalogued: bool, hidden: bool) -> None:
+        self.items.put(id, name)
+        self.catalogue.cover(id + 1)
+        self.savers = grown(self.savers, len(self.catalogue.listed))
+        self.catalogue.titles.put(id, title)
+        self.catalogue.words[id] = split(title, name, text)
+        self.catalogue.listed[id], self.catalogue.hidden[id] = catalogued, hidden
+
+    def put_spelling(self, id: int, tag: int, text: str) -> None:
+        self.lexicon.put(id, tag, text)
+        self.vocabulary.cover()
+
+    def alias(self, text: str, tag: int) -> None:
+        self.lexicon.aliases[fold(text)] = tag
+
+    def dismiss(self, user: int, item: int, dismissed: bool) -> None:
+        self.dismissed[user] = (np.union1d if dismissed else np.setdiff1d)(self.dismissed[user], [item])
+
+    def put_post(
+        self,
+        id: int,
+        user: int,
+        item: int,
+        time: float,
+        private: bool,
+        spelling_ids: Sequence[int],
+        title: str | None,
+        text: str | None,
+    ) -> None:
+        self.remove_post(id)
+        posts = self.posts
+        posts.cover(id + 1)
+        posts.user[id], posts.item[id], posts.time[id], posts.private[id] = user, item, time, private
+        spellings = np.sort(np.asarray(spelling_ids, np.int32))
+        posts.tags[id], first = np.unique(self.lexicon.tag_of[spellings], return_index=True)
+        posts.spellings[id] = spellings[first]
+        posts.words[id] = split(title, None, text)
+        posts.titles.put(id, title)
+        self._count(id, 1)
+
+    def remove_post(self, id: int) -> None:
+        posts = self.posts
+        if id < len(posts.user) and posts.user[id] >= 0:
+            self._count(id, -1)
+            posts.user[id] = -1
+            for pool in posts.tags, posts.spellings, posts.words, posts.titles.pool:
+                pool.clear(id)
+
+    def _count(self, post: int, step: int) -> None:
+        posts = self.posts
+        user, item, private = int(posts.user[post]), int(posts.item[post]), bool(posts.private[post])
+        tags = posts.tags[post]
+        self._link(self.user_posts, user, post, step)
+        self.tag_counts[user] += step * len(tags)
+        self.vocabulary.count(user, tags, posts.spellings[post], private, step)
+        if not private:
+            self._link(self.item_posts, item, post, step)
+            tally.count(self.item_tags, item, tags, step)
+            self.savers[item] += step
+            self.public_posts += step
+            self._leaders.changed(item, int(self.savers[item]), step)
+
+    def _link(self, timelines: Pool, row: int, post: int, step: int) -> None:
+        if step > 0:
+            timelines.make_room(row, 1)
+        _relink(timelines.rows, row, post, self.posts.time, step)
+
+
+def _timelines(posts: Ints, owner: Ints, owners: int) -> Pool:
+    by_owner = sp.csr_matrix((posts, (owner, np.arange(len(posts), dtype=np.int32))), shape=(owners, len(posts) + 1))
+    return Pool.of(np.diff(by_owner.indptr), by_owner.data)
+
+
+def _matrix(pool: Pool, rows: Ints, columns: int) -> Any:
+    lengths, keys = pool.take(rows)
+    return sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=(len(rows), columns))

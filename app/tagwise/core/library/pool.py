@@ -1,0 +1,136 @@
+"""Rows of varying length in one flat array: compact, changeable, and readable by compiled loops."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwise.core.arrays import Array, Ints, compiled, offsets
+
+MAX_ENTRIES = 2**31 - 1
+
+
+class Rows(NamedTuple):
+    spans: Ints
+    """The start and end in `data` of each row."""
+    data: Array
+
+
+@compiled
+def row_of(rows: Rows, row: int) -> Array:
+    """One row, which is empty when unknown."""
+    if row < 0 or row >= len(rows.spans):
+        return rows.data[:0]
+    return rows.data[rows.spans[row, 0] : rows.spans[row, 1]]
+
+
+@compiled
+def _gather(rows: Rows, wanted: Ints, into: Array) -> None:
+    at = 0
+    for row in wanted:
+        for position in range(rows.spans[row, 0], rows.spans[row, 1]):
+            into[at] = rows.data[position]
+            at += 1
+
+
+def grown(array: Array, size: int, fill: float = 0) -> Array:
+    """The array itself if it has `size` rows, else a copy with room to spare."""
+    if size <= len(array):
+        return array
+    larger = np.full((size + size // 16 + 64, *array.shape[1:]), fill, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+class Pool:
+    """A row that outgrows its place moves to the end; a full pool is packed again, so garbage stays bounded."""
+
+    def __init__(self, dtype: type) -> None:
+        self.rows = Rows(np.zeros((0, 2), np.int32), np.zeros(0, dtype))
+        self._used = 0
+        self._room: dict[int, int] = {}
+
+    @classmethod
+    def of(cls, lengths: Array, data: Array) -> "Pool":
+        pool = cls(data.dtype.type)
+        pool.extend(np.arange(len(lengths)), lengths, data)
+        return pool
+
+    def __getitem__(self, row: int) -> Array:
+        spans, data = self.rows
+        return data[spans[row, 0] : spans[row, 1]] if 0 <= row < len(spans) else data[:0]
+
+    def __setitem__(self, row: int, values: Array) -> None:
+        self.reserve(row, len(values))
+        spans, data = self.rows
+        spans[row, 1] = spans[row, 0] + len(values)
+        data[spans[row, 0] : spans[row, 1]] = values
+
+    def clear(self, row: int) -> None:
+        if row < len(self.rows.spans):
+            self.rows.spans[row] = 0
+            self._room.pop(row, None)
+
+    def lengths(self) -> Ints:
+        return self.rows.spans[:, 1] - self.rows.spans[:, 0]
+
+    def cover(self, size: int) -> None:
+        """Make rows below `size` addressable."""
+        if size > len(self.rows.spans):
+            self.rows = Rows(grown(self.rows.spans, size), self.rows.data)
+
+    def take(self, wanted: Array) -> tuple[Ints, Array]:
+        """The lengths of some rows, and their entries end to end."""
+        spans = self.rows.spans[wanted]
+        lengths = spans[:, 1] - spans[:, 0]
+        data = np.empty(lengths.sum(), self.rows.data.dtype)
+        _gather(self.rows, wanted.astype(np.int32, copy=False), data)
+        return lengths, data
+
+    def extend(self, rows: Array, lengths: Array, data: Array) -> None:
+        """Set many rows at once, from their entries end to end."""
+        if len(rows):
+            self.cover(int(rows.max()) + 1)
+            start = self._claim(len(data))
+            bounds = offsets(lengths) + start
+            self.rows.spans[rows, 0], self.rows.spans[rows, 1] = bounds[:-1], bounds[1:]
+            self.rows.data[start : start + len(data)] = data
+
+    def reserve(self, row: int, size: int, spare: int = 0) -> None:
+        """Let a row grow in place to `size` entries."""
+        self.cover(row + 1)
+        start, end = self.rows.spans[row].tolist()
+        if size > self._room.get(row, end - start):
+            moved = self._claim(size + spare)
+            values = self[row]
+            self.rows.data[moved : moved + len(values)] = values
+            self.rows.spans[row] = moved, moved + len(values)
+            if spare:
+                self._room[row] = size + spare
+            else:
+                self._room.pop(row, None)
+
+    def make_room(self, row: int, more: int) -> None:
+        """Reserve for a row that is likely to keep growing."""
+        size = len(self[row]) + more
+        self.reserve(row, size, size // 4 + 2)
+
+    def _claim(self, size: int) -> int:
+        if self._used + size > len(self.rows.data):
+            self._pack(size)
+        self._used += size
+        return self._used - size
+
+    def _pack(self, extra: int) -> None:
+        lengths = self.lengths()
+        bounds = offsets(lengths)
+        self._used = int(bounds[-1])
+        needed = self._used + extra
+        if needed > MAX_ENTRIES:
+            raise MemoryError("one process cannot hold more than 2**31 taggings, words or bytes of titles")
+        # The spare half is never touched until it is used, so it takes no memory.
+        data = np.empty(min(needed + needed // 2 + 1024, MAX_ENTRIES), self.rows.data.dtype)
+        _gather(self.rows, np.flatnonzero(lengths).astype(np.int32), data)
+        spans = np.empty_like(self.rows.spans)
+        spans[:, 0], spans[:, 1] = bounds[:-1], bounds[1:]
+        self.rows = Rows(spans, data)
+        self._room.clear()

@@ -1,0 +1,66 @@
+"""Live counts by row and key. An entry packs its key above its count, so that a row sorts by key."""
+
+from typing import Any
+
+import numpy as np
+
+from tagwise.core.arrays import Ints, Longs, compiled
+from tagwise.core.library.pool import Pool, Rows
+
+COUNT = 2**32 - 1
+
+
+@compiled
+def place_of(entries: Longs, key: int) -> int:
+    low, high = 0, len(entries)
+    while low < high:
+        middle = (low + high) >> 1
+        if entries[middle] >> 32 < key:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@compiled
+def count_of(entries: Longs, key: int) -> int:
+    at = place_of(entries, key)
+    return entries[at] & COUNT if at < len(entries) and entries[at] >> 32 == key else 0
+
+
+@compiled
+def _change(rows: Rows, row: int, keys: Ints, step: int) -> None:
+    spans, data = rows
+    for key in keys:
+        start, end = spans[row, 0], spans[row, 1]
+        at = start + place_of(data[start:end], key)
+        if at == end or data[at] >> 32 != key:
+            for position in range(end, at, -1):
+                data[position] = data[position - 1]
+            data[at] = np.int64(key) << 32
+            spans[row, 1] += 1
+        data[at] += step
+        if data[at] & COUNT == 0:
+            for position in range(at, end - 1):
+                data[position] = data[position + 1]
+            spans[row, 1] -= 1
+
+
+def tally_of(counts: Any) -> Pool:
+    """From a CSR matrix of counts with sorted indices."""
+    entries = counts.indices.astype(np.int64)
+    entries <<= 32
+    entries |= counts.data.astype(np.int32)
+    return Pool.of(np.diff(counts.indptr), entries)
+
+
+def count(tally: Pool, row: int, keys: Ints, step: int) -> None:
+    """Add 1 or -1 to each key of a row."""
+    if step > 0:
+        tally.make_room(row, len(keys))
+    _change(tally.rows, row, keys, step)
+
+
+def unpacked(entries: Longs) -> tuple[Ints, Ints]:
+    """The keys and counts of a row."""
+    return (entries >> 32).astype(np.int32), (entries & COUNT).astype(np.int32)
