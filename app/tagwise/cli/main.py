@@ -11,6 +11,7 @@ from tagwise.errors import TagwiseError
 
 # Each command's name, and the `module:attribute` in this package of its function or its group of commands.
 COMMANDS: dict[str, str] = {
+    "import": "importing:import_",
     "serve": "serve:serve",
 }
 

@@ -1,0 +1,79 @@
+"""Importing files: all of them or nothing."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from tagwise import limits
+from tagwise.errors import Invalid, TooLarge
+from tagwise.formats.files import read_file
+from tagwise.formats.options import ImportOptions
+from tagwise.formats.report import FileReport, ImportSummary
+from tagwise.settings import Settings
+from tagwise.storage import revisions
+from tagwise.storage.database import Database
+from tagwise.storage.importing.planning import Plan, plan_import
+from tagwise.storage.importing.publishing import publish
+from tagwise.storage.importing.staging import Connection, staged
+from tagwise.storage.importing.workbench import Workbench, open_workbench
+
+Progress = Callable[[str, float], None]
+
+
+def import_files(
+    db: Database,
+    settings: Settings,
+    paths: Sequence[Path],
+    options: ImportOptions | None = None,
+    progress: Progress = lambda stage, fraction: None,
+    before_commit: Callable[[Connection, ImportSummary], None] = lambda connection, summary: None,
+) -> ImportSummary:
+    """Add the files' posts and catalogue entries to what is stored, in one transaction."""
+    options = options or ImportOptions()
+    reports = [FileReport(path.name) for path in paths]
+    with open_workbench() as bench:
+        for path, report in zip(paths, reports, strict=True):
+            reading = partial(progress, f"Reading {report.name}")
+            reading(0)
+            for batch in read_file(path, options, report, settings.default_private, reading):
+                bench.add(batch)
+        progress("Grouping", 0)
+        bench.group()
+        if options.replace:
+            return _replace(db, bench, options, reports)
+
+        with staged(db, bench, partial(progress, "Staging")) as connection:
+            if options.dry_run:
+                state = revisions.read_state(connection)
+                return _summary(plan_import(connection, lambda kind: getattr(state, f"next_{kind}")), reports, True)
+            progress("Publishing", 0)
+            with revisions.writing(db, patient=True, connection=connection) as write:
+                plan = plan_import(connection, write.next_id)
+                publish(write, plan, partial(progress, "Publishing"))
+                summary = _summary(plan, reports, False)
+                before_commit(connection, summary)
+            return summary
+
+
+def _summary(plan: Plan, reports: list[FileReport], dry_run: bool) -> ImportSummary:
+    posts = plan.new["post"], plan.posts_updated, plan.posts_unchanged, 0
+    return ImportSummary(reports, dry_run, *posts, plan.entries_added, plan.entries_updated)
+
+
+def _replace(db: Database, bench: Workbench, options: ImportOptions, reports: list[FileReport]) -> ImportSummary:
+    from tagwise.services.posts import replace_posts
+
+    user = options.user or ""
+    if bench.count("entries"):
+        raise Invalid("--replace is for one user's posts. Import the catalogue by itself.")
+    if (other := bench.other_user(user)) is not None:
+        raise Invalid(
+            f"--replace is for the posts of {user!r}, but there are posts of {other!r}. Nothing was imported."
+        )
+    if not bench.rows:
+        raise Invalid("There are no posts to import, so that --replace would delete every post.")
+    if bench.count("posts") > limits.MAX_REPLACE:
+        raise TooLarge(f"--replace takes at most {limits.MAX_REPLACE:,} posts.")
+    posts = bench.post_writes()
+    done = replace_posts(db, user, posts, default_private=bench.private_by_default(), dry_run=options.dry_run)
+    return ImportSummary(reports, options.dry_run, done.added, done.updated, done.unchanged, done.deleted, 0, 0)

@@ -1,0 +1,128 @@
+"""Works out what a staged import would change, and writes only to temporary tables.
+
+Joins are written with CROSS JOIN, which fixes their order on SQLite: from the import to the stored rows, so that a
+small file is quick however much is stored. PostgreSQL chooses its own order.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from tagwise import limits
+from tagwise.storage.importing.staging import analyse, create
+from tagwise.storage.importing.workbench import too_many_tags
+from tagwise.storage.revisions import Counter
+
+
+@dataclass(frozen=True)
+class Plan:
+    new: dict[Counter, int]
+    """How many ids of each kind it takes."""
+    posts_updated: int
+    posts_unchanged: int
+    entries_added: int
+    entries_updated: int
+
+
+def plan_import(connection: sa.Connection, next_id: Callable[[Counter], int]) -> Plan:
+    """Leaves the tables `import_<kind>_ids`, `import_news`, `import_edits` and `import_entry_edits`."""
+    new: dict[Counter, int] = {}
+
+    def assign(kind: Counter, stored: str, where: str = "true") -> None:
+        new[kind] = _assign_ids(connection, kind, stored, where, next_id(kind))
+
+    assign("user", "LEFT JOIN users t ON t.name = s.name")
+    assign("item", "LEFT JOIN items t ON t.name = s.name")
+    assign("tag", "LEFT JOIN tags t ON t.name = s.name")
+    assign(
+        "post",
+        """JOIN import_user_ids u ON u.code = s.owner JOIN import_item_ids i ON i.code = s.item
+        LEFT JOIN posts t ON t.item_id = i.id AND t.user_id = u.id""",
+    )
+    known = count(connection, "import_posts") - new["post"]
+    _compare_posts(connection, known > 0)
+    # A post that has a tag keeps its own spelling of it, so the file's may be needed nowhere.
+    needed = """s.code IN (
+        SELECT spelling FROM import_news WHERE stored_position IS NULL
+        UNION SELECT spelling FROM import_taggings t CROSS JOIN import_post_ids p WHERE p.code = t.post AND p.fresh)"""
+    assign("spelling", "LEFT JOIN spellings t ON t.text = s.text", needed if known else "true")
+    _compare_entries(connection)
+
+    updated = count(connection, "import_edits")
+    entries_added = count(connection, "import_entry_edits WHERE added")
+    return Plan(new, updated, known - updated, entries_added, count(connection, "import_entry_edits") - entries_added)
+
+
+def count(connection: sa.Connection, rows: str) -> int:
+    return int(connection.exec_driver_sql(f"SELECT count(*) FROM {rows}").scalar_one())
+
+
+def _fill(connection: sa.Connection, table: str, columns: str, query: str | None) -> None:
+    create(connection, table, columns)
+    if query:
+        connection.exec_driver_sql(f"INSERT INTO {table} {query}")
+    analyse(connection, table)
+
+
+def _assign_ids(connection: sa.Connection, kind: Counter, stored: str, where: str, first: int) -> int:
+    """Give each code its stored id or else the next new one, and count the new."""
+    if first == 0 and kind != "spelling":
+        query = f"SELECT code, code, true FROM import_{kind}s"  # Nothing of the kind was ever stored.
+    else:
+        query = f"""
+            SELECT s.code, coalesce(t.id, {first - 1} + count(*) FILTER (WHERE t.id IS NULL) OVER earlier), t.id IS NULL
+            FROM import_{kind}s s {stored} WHERE {where} WINDOW earlier AS (ORDER BY s.code ROWS UNBOUNDED PRECEDING)"""
+    _fill(connection, f"import_{kind}_ids", "code INTEGER, id INTEGER, fresh BOOLEAN", query)
+    return count(connection, f"import_{kind}_ids WHERE fresh")
+
+
+def _compare_posts(connection: sa.Connection, any_known: bool) -> None:
+    stored = """
+        SELECT p.code, i.code, g.position, g.machine
+        FROM import_post_ids p CROSS JOIN taggings g CROSS JOIN spellings s CROSS JOIN import_tag_ids i
+        WHERE NOT p.fresh AND g.post_id = p.id AND s.id = g.spelling_id AND i.id = s.tag_id"""
+    # Tags that a stored post lacks, and its machine tags that a person has now confirmed.
+    news = """
+        SELECT p.id, t.position, t.spelling, t.machine, o.position
+        FROM import_taggings t CROSS JOIN import_post_ids p
+        LEFT JOIN import_stored o ON o.post = t.post AND o.tag = t.tag
+        WHERE p.code = t.post AND NOT p.fresh AND (o.post IS NULL OR (o.machine AND NOT t.machine))"""
+    later = "s.time IS NOT NULL AND (o.time IS NULL OR s.time > o.time)"
+    title, text = (
+        f"CASE WHEN {later} THEN coalesce(s.{words}, o.{words}) ELSE coalesce(o.{words}, s.{words}) END"
+        for words in ("title", "text")
+    )
+    edits = f"""
+        SELECT o.id, CASE WHEN {later} THEN s.time ELSE o.time END, o.private OR s.private, {title}, {text}
+        FROM import_posts s CROSS JOIN import_post_ids p CROSS JOIN posts o
+        WHERE p.code = s.code AND NOT p.fresh AND o.id = p.id AND (
+            ({later}) OR (s.private AND NOT o.private)
+            OR (o.title IS NULL AND s.title IS NOT NULL) OR (o.text IS NULL AND s.text IS NOT NULL)
+            OR o.id IN (SELECT DISTINCT post_id FROM import_news))"""
+    for table, columns, query in (
+        ("stored", "post INTEGER, tag INTEGER, position INTEGER, machine BOOLEAN", stored),
+        ("news", "post_id INTEGER, position INTEGER, spelling INTEGER, machine BOOLEAN, stored_position INTEGER", news),
+        ("edits", "id INTEGER PRIMARY KEY, time BIGINT, private BOOLEAN, title TEXT, text TEXT", edits),
+    ):
+        _fill(connection, f"import_{table}", columns, query if any_known else None)
+
+    crowded = connection.exec_driver_sql(
+        f"""
+        SELECT u.name, i.name
+        FROM (SELECT post_id, count(*) AS more FROM import_news WHERE stored_position IS NULL GROUP BY post_id) n
+        CROSS JOIN posts p CROSS JOIN users u CROSS JOIN items i
+        WHERE p.id = n.post_id AND u.id = p.user_id AND i.id = p.item_id
+            AND more + (SELECT count(*) FROM taggings g WHERE g.post_id = n.post_id) > {limits.MAX_TAGS_PER_POST}"""
+    ).first()
+    if crowded:
+        raise too_many_tags(*crowded)
+
+
+def _compare_entries(connection: sa.Connection) -> None:
+    query = """
+        SELECT i.id, i.code, coalesce(e.title, o.title), coalesce(e.text, o.text), o.id IS NULL OR NOT o.catalogued
+        FROM import_entries e CROSS JOIN import_item_ids i LEFT JOIN items o ON o.id = i.id
+        WHERE i.code = e.item AND (
+            o.id IS NULL OR NOT o.catalogued OR e.title <> coalesce(o.title, '') OR e.text <> coalesce(o.text, ''))"""
+    _fill(connection, "import_entry_edits", "id INTEGER, code INTEGER, title TEXT, text TEXT, added BOOLEAN", query)
