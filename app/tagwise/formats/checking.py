@@ -1,18 +1,23 @@
 """Checks on whole columns, which leave out the rows that fail and say why."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from tagwise.core.arrays import Array, Flags
 from tagwise.errors import Invalid
 from tagwise.formats.dates import AmbiguousDate, read_times
 from tagwise.formats.reading import Reading, shown
 
+Array = NDArray[Any]
+Flags = NDArray[np.bool_]
+
 _YES = ["1", "1.0", "true", "t", "yes", "y", "on", "x"]
 _NO = ["0", "0.0", "false", "f", "no", "n", "off"]
+_RESERVED = pa.array(["", ".", ".."])
 _HIDDEN, _SHOWN = ["private", "unlisted", "hidden"], ["public", "shared"]
 
 
@@ -32,8 +37,12 @@ class Checks:
 
     def names(self, values: pa.Array, limit: int, check: Callable[[str], object], rows: Array | None = None) -> None:
         """Apply one of the checks in `records` to the few values that could fail it."""
+        if values.null_count == len(values):
+            return
         length = pc.binary_length(values)
-        suspect = pc.or_(pc.greater(length, limit), pc.match_substring_regex(values, r"^\.{0,2}$|\x00"))
+        suspect = pc.or_(pc.greater(length, limit), pc.is_in(values, _RESERVED))
+        if b"\0" in values.buffers()[2].to_pybytes():  # One search of all the text is far quicker than one a row.
+            suspect = pc.or_(suspect, pc.match_substring(values, "\0"))
         positions = np.flatnonzero(flags(suspect))
         for position, value in zip(positions.tolist(), values.take(positions).to_pylist(), strict=True):
             try:

@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagwise import limits, records
-from tagwise.core.arrays import Array
-from tagwise.formats.checking import Checks, flags
+from tagwise.formats.checking import Array, Checks, flags
 from tagwise.formats.reading import Reading
 from tagwise.formats.tag_lists import split_tags
 

@@ -12,9 +12,11 @@ from tagwise.formats.report import FileReport, ImportSummary
 from tagwise.settings import Settings
 from tagwise.storage import revisions
 from tagwise.storage.database import Database
+from tagwise.storage.importing import first_load
+from tagwise.storage.importing.bulk import Connection, bulk_connection
 from tagwise.storage.importing.planning import Plan, plan_import
 from tagwise.storage.importing.publishing import publish
-from tagwise.storage.importing.staging import Connection, staged
+from tagwise.storage.importing.staging import stage
 from tagwise.storage.importing.workbench import Workbench, open_workbench
 
 Progress = Callable[[str, float], None]
@@ -25,7 +27,7 @@ def import_files(
     settings: Settings,
     paths: Sequence[Path],
     options: ImportOptions | None = None,
-    progress: Progress = lambda stage, fraction: None,
+    progress: Progress = lambda name, fraction: None,
     before_commit: Callable[[Connection, ImportSummary], None] = lambda connection, summary: None,
 ) -> ImportSummary:
     """Add the files' posts and catalogue entries to what is stored, in one transaction."""
@@ -42,17 +44,29 @@ def import_files(
         if options.replace:
             return _replace(db, bench, options, reports)
 
-        with staged(db, bench, partial(progress, "Staging")) as connection:
+        with bulk_connection(db) as connection:
+            direct = not options.dry_run and first_load.applies(connection, bench)
+            if not direct:
+                stage(connection, bench, partial(progress, "Staging"))
             if options.dry_run:
                 state = revisions.read_state(connection)
                 return _summary(plan_import(connection, lambda kind: getattr(state, f"next_{kind}")), reports, True)
-            progress("Publishing", 0)
+            writing = partial(progress, "Writing")
+            writing(0)
             with revisions.writing(db, patient=True, connection=connection) as write:
-                plan = plan_import(connection, write.next_id)
-                publish(write, plan, partial(progress, "Publishing"))
-                summary = _summary(plan, reports, False)
+                summary = _summary(_write(write, bench, direct, writing), reports, False)
                 before_commit(connection, summary)
             return summary
+
+
+def _write(write: revisions.Write, bench: Workbench, direct: bool, progress: Callable[[float], None]) -> Plan:
+    if direct:
+        if first_load.applies(write.connection, bench):
+            return first_load.load(write, bench, progress)
+        stage(write.connection, bench, progress)  # Somebody wrote while this waited for the lock.
+    plan = plan_import(write.connection, write.next_id)
+    publish(write, plan, progress)
+    return plan
 
 
 def _summary(plan: Plan, reports: list[FileReport], dry_run: bool) -> ImportSummary:

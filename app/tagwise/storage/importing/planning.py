@@ -67,7 +67,7 @@ def _fill(connection: sa.Connection, table: str, columns: str, query: str | None
 
 def _assign_ids(connection: sa.Connection, kind: Counter, stored: str, where: str, first: int) -> int:
     """Give each code its stored id or else the next new one, and count the new."""
-    if first == 0 and kind != "spelling":
+    if first == 0:
         query = f"SELECT code, code, true FROM import_{kind}s"  # Nothing of the kind was ever stored.
     else:
         query = f"""

@@ -1,20 +1,14 @@
 """Carries out a plan, inside the transaction that made it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-import sqlalchemy as sa
+from collections.abc import Callable
 
 from tagwise.storage import schema
-from tagwise.storage.dialects import is_postgres
 from tagwise.storage.importing.planning import Plan
 from tagwise.storage.importing.staging import analyse
 from tagwise.storage.revisions import Write
 
 MOST_LOGGED = 1000
 """Followers read this many changes one by one. After more, they reload."""
-BULK = 20_000
-"""A first import of this many posts builds the indexes afterwards."""
 
 _NEW_ROWS = (
     """INSERT INTO users (id, name)
@@ -56,7 +50,7 @@ _ENTRY_EDITS = """
     UPDATE items SET title = e.title, text = e.text, catalogued = true
     FROM import_entry_edits e WHERE items.id = e.id"""
 
-_TABLES = (schema.users, schema.items, schema.tags, schema.spellings, schema.posts, schema.taggings)
+TABLES = (schema.users, schema.items, schema.tags, schema.spellings, schema.posts, schema.taggings)
 
 
 def publish(write: Write, plan: Plan, progress: Callable[[float], None]) -> None:
@@ -66,46 +60,22 @@ def publish(write: Write, plan: Plan, progress: Callable[[float], None]) -> None
         return
     # Stored entries first, since new items are inserted with their words.
     statements = [_ENTRY_EDITS, *_NEW_ROWS, *(_POST_EDITS if plan.posts_updated else ())]
-    first = plan.new["post"] >= BULK and connection.execute(sa.select(schema.posts.c.id).limit(1)).first() is None
-    with _indexes_built_after(connection, (schema.posts, schema.taggings) if first else ()):
-        for done, statement in enumerate(statements):
-            progress(done / (len(statements) + 2))
-            connection.exec_driver_sql(statement)
+    for done, statement in enumerate(statements):
+        progress(done / len(statements))
+        connection.exec_driver_sql(statement)
     for kind, count in plan.new.items():
         write.take_ids(kind, count)
 
     if posts + entries > MOST_LOGGED:
-        write.reload(posts)
-        for table in _TABLES:
-            analyse(connection, table.name)
+        announce_bulk(write, posts)
     else:
         changed = "SELECT id FROM import_post_ids WHERE fresh UNION ALL SELECT id FROM import_edits"
         write.log("post", connection.exec_driver_sql(changed).scalars())
         write.log("item", connection.exec_driver_sql("SELECT id FROM import_entry_edits").scalars())
 
 
-@contextmanager
-def _indexes_built_after(connection: sa.Connection, tables: tuple[sa.Table, ...]) -> Iterator[None]:
-    """Sorting once is several times quicker than growing an index row by row. A rollback restores the indexes."""
-    indexes = [index for table in tables for index in table.indexes]
-    if indexes and not _drop(connection, tables):
-        indexes = []
-    yield
-    for index in indexes:
-        index.create(connection)
-
-
-def _drop(connection: sa.Connection, tables: tuple[sa.Table, ...]) -> bool:
-    """PostgreSQL allows it only to the tables' owner, and only while nobody reads them."""
-    try:
-        with connection.begin_nested():
-            for table in tables:
-                if is_postgres(connection):
-                    connection.exec_driver_sql(f"LOCK TABLE {table.name} NOWAIT")
-                for index in table.indexes:
-                    index.drop(connection)
-    except sa.exc.DBAPIError as error:
-        if getattr(error.orig, "sqlstate", None) not in ("42501", "55P03"):  # Not permitted, or locked.
-            raise
-        return False
-    return True
+def announce_bulk(write: Write, changed_posts: int) -> None:
+    """Have followers reload, with statistics that fit the tables as they now are."""
+    write.reload(changed_posts)
+    for table in TABLES:
+        analyse(write.connection, table.name)

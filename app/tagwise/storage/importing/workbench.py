@@ -70,17 +70,27 @@ CREATE TEMP TABLE taggings AS
 DROP TABLE coded;
 """
 
-_WORDS = "LEFT JOIN words a ON a.seq = title_seq LEFT JOIN words b ON b.seq = text_seq"
+# Codes may become ids as they are, so a spelling that always came second must leave no gap.
+_DROP_UNUSED_SPELLINGS = """
+CREATE TEMP TABLE used AS
+    SELECT (row_number() OVER (ORDER BY code) - 1)::INT AS code, code AS old, tag, text
+    FROM spellings WHERE code IN (SELECT spelling FROM taggings);
+UPDATE taggings SET spelling = code FROM used WHERE spelling = old AND code <> old;
+DROP TABLE spellings;
+ALTER TABLE used RENAME TO spellings;
+"""
+
+WORDS = "LEFT JOIN words a ON a.seq = title_seq LEFT JOIN words b ON b.seq = text_seq"
 _OWNERS = "JOIN users u ON u.code = pair >> 32 JOIN items i ON i.code = pair & 4294967295"
 
 TABLES = {
     "users": "SELECT code, name FROM users ORDER BY code",
     "items": "SELECT code, name FROM items ORDER BY code",
-    "entries": f"SELECT code, a.title, b.text FROM entries JOIN items ON name = item {_WORDS}",
+    "entries": f"SELECT code, a.title, b.text FROM entries JOIN items ON name = item {WORDS}",
     "tags": "SELECT code, name FROM tags ORDER BY code",
-    "spellings": "SELECT code, tag, text FROM spellings WHERE code IN (SELECT spelling FROM taggings) ORDER BY code",
+    "spellings": "SELECT code, tag, text FROM spellings ORDER BY code",
     "posts": f"""SELECT code, pair >> 32, pair & 4294967295, time, coalesce(private, false), private_if_new,
-        a.title, b.text FROM posts {_WORDS} ORDER BY code""",
+        a.title, b.text FROM posts {WORDS} ORDER BY code""",
     "taggings": "SELECT post, position, spelling, tag, machine FROM taggings ORDER BY post, position",
 }
 """What the database is given, with the columns of `staging.COLUMNS`."""
@@ -108,7 +118,7 @@ class Workbench:
     def group(self) -> None:
         """Call once, after the last rows."""
         self._fold_tags()
-        self._connection.execute(_GROUP)
+        self._connection.execute(_GROUP + _DROP_UNUSED_SPELLINGS)
         crowded = self._connection.execute(
             f"""SELECT u.name, i.name FROM posts p {_OWNERS}
             WHERE p.code IN (SELECT post FROM taggings GROUP BY post HAVING count(*) > {limits.MAX_TAGS_PER_POST})"""
@@ -130,8 +140,8 @@ class Workbench:
     def count(self, table: str) -> int:
         return int(self._connection.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0])
 
-    def batches(self, table: str) -> Iterator[pa.RecordBatch]:
-        yield from self._connection.sql(TABLES[table]).to_arrow_reader(_BATCH)
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+        yield from self._connection.sql(query).to_arrow_reader(_BATCH)
 
     def other_user(self, user: str) -> str | None:
         found = self._connection.execute("SELECT name FROM users WHERE name <> ?", [user]).fetchone()
@@ -141,7 +151,7 @@ class Workbench:
         """The posts of an import that has one user. What a file does not say is left as it is stored."""
         rows = self._connection.execute(
             f"""
-            SELECT i.name, coalesce(typed, []), time, a.title, b.text, private, guessed FROM posts p {_OWNERS} {_WORDS}
+            SELECT i.name, coalesce(typed, []), time, a.title, b.text, private, guessed FROM posts p {_OWNERS} {WORDS}
             LEFT JOIN (
                 SELECT post, list(text ORDER BY position) FILTER (NOT machine) AS typed,
                     list(text ORDER BY position) FILTER (machine) AS guessed
