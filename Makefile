@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help demo test lint format bench pins
+
+help: ## List the targets. ARGS="..." passes arguments to demo, test, bench and pins.
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
+
+demo: $(VENV)/.has-demo ## Import a generated sample, train, and serve it
+	$(BIN)/tagwise demo $(ARGS)
+
+test: $(VENV)/.has-dev ## Run the tests, on SQLite and on a PostgreSQL that they start
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.has-dev ## Check style, types and the layers' imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/.has-dev ## Format the code and sort its imports
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+bench: $(VENV)/.has-bench ## Time Tagwise beside its peers (needs Linux, wrk and a C compiler)
+	$(BIN)/python -m benchmarks $(ARGS)
+
+pins: | $(BIN)/python ## Bring constraints.txt in line with pyproject.toml; ARGS=--upgrade takes new releases
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make pins" --output-file constraints.txt $(ARGS)
+
+$(VENV)/.has-demo: PACKAGE := .
+$(VENV)/.has-dev: PACKAGE := .[dev,dask]
+$(VENV)/.has-bench: PACKAGE := .[bench]
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing $(PACKAGE) into $(VENV)"
+	@$(INSTALL) --editable "$(PACKAGE)"
+	@touch $@
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tagwise needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
