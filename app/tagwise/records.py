@@ -181,3 +181,8 @@ def to_micros(time: float | None) -> int | None:
 
 def from_micros(micros: int | None) -> float | None:
     return None if micros is None else micros / 1_000_000
+
+
+def is_id(number: int) -> bool:
+    """Whether an id column could hold this number. The databases raise errors on others."""
+    return 0 <= number < 2**31

@@ -21,6 +21,9 @@ class Settings(BaseSettings):
     admin_key: SecretStr | None = None
     default_private: bool = False
     stale_seconds: float = Field(30, gt=0)
+    cors_origins: str = Field("", pattern=r"^(\*|[a-z-]+://[^/,\s]+(, *[a-z-]+://[^/,\s]+)*)?$")
+    rate_limit: float = Field(50, ge=0)
+    access_log: bool = True
 
     auto_retrain: bool = True
     retrain_min_changes: int = Field(50, ge=1)

@@ -12,7 +12,13 @@ from tagwise.errors import TagwiseError
 # Each command's name, and the `module:attribute` in this package of its function or its group of commands.
 COMMANDS: dict[str, str] = {
     "import": "importing:import_",
+    "export": "exporting:export",
     "serve": "serve:serve",
+    "train": "train:train",
+    "worker": "worker:worker",
+    "migrate": "migrate:migrate",
+    "keys": "keys:keys",
+    "models": "models:models",
 }
 
 

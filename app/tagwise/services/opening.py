@@ -27,6 +27,8 @@ def migrate(settings: Settings) -> bool:
 
 def check_schema(settings: Settings) -> None:
     """Raise unless the database's tables are exactly those that the code expects."""
-    with open_database(settings) as db:
+    with Database(settings.database_url.get_secret_value()) as db:
+        if not migrating.is_current(db):
+            raise SchemaMismatch("The schema is out of date. Run `tagwise migrate`.")
         if differences := migrating.drift(db):
             raise SchemaMismatch("The tables differ from those expected:\n" + "\n".join(map(str, differences)))

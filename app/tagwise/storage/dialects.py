@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any
 
 import orjson
@@ -119,6 +119,8 @@ def bulk_insert(
     connection: sa.Connection, table: sa.Table, rows: Iterable[Sequence[Any]], columns: Sequence[str] | None = None
 ) -> None:
     """Insert tuples of plain values, by default for all the table's columns."""
+    if isinstance(rows, Sized) and not rows:
+        return
     names = [f'"{name}"' for name in columns or table.c.keys()]
     target = f'"{table.name}" ({", ".join(names)})'
     if is_postgres(connection):

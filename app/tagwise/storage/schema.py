@@ -160,7 +160,7 @@ models = Table(
     metadata,
     _key("id"),
     _required("format", Integer),
-    # staged, then ready, then pruned
+    # staged, ready, discarded (its rows are being deleted) or pruned (only this row is left)
     _required("state", Text),
     _required("posts", BigInteger),
     _required("summary", JSON),

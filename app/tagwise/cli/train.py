@@ -1,0 +1,17 @@
+import typer
+
+from tagwise.cli.progress import progress_bars
+
+
+def train() -> None:
+    """Train a model on the stored posts, and activate it."""
+    from tagwise.services.opening import open_database
+    from tagwise.services.training import train_now
+    from tagwise.settings import load_settings
+
+    settings = load_settings()
+    with open_database(settings) as db, progress_bars() as progress:
+        result = train_now(db, settings, progress).result or {}
+    typer.echo(f"Model {result['model']} is active.")
+    for note in result.get("notes", ()):
+        typer.echo(note)

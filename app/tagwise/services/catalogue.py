@@ -1,0 +1,67 @@
+"""The catalogue, and hiding an item from everyone or from one user."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tagwise import limits
+from tagwise.errors import NotFound
+from tagwise.records import CatalogueEntry, Item, check_count, check_item, check_user, check_words
+from tagwise.storage import catalogue
+from tagwise.storage.database import Database
+from tagwise.storage.revisions import writing
+
+
+def write_entries(db: Database, entries: Sequence[CatalogueEntry]) -> None:
+    check_count(entries, "items", limits.MAX_BATCH)
+    for entry in entries:
+        check_item(entry.item)
+        check_words(entry.title, entry.text)
+    with writing(db) as write:
+        before = catalogue.read_items(write.connection, [entry.item for entry in entries])
+        after = dict(before)
+        for entry in entries:
+            item = after[entry.item]
+            title = item.title if entry.title is None else entry.title or None
+            text = item.text if entry.text is None else entry.text or None
+            after[entry.item] = replace(item, title=title, text=text, catalogued=True)
+        catalogue.save_items(write, [item for name, item in after.items() if item != before[name]])
+
+
+def get_item(db: Database, item: str) -> Item:
+    """An item that is known only from posts is not found, since those posts may be private."""
+    with db.snapshot() as connection:
+        found = catalogue.read_items(connection, [check_item(item)])[item]
+    if not (found.catalogued or found.hidden):
+        raise NotFound("The item is not in the catalogue.")
+    return found
+
+
+def delete_entry(db: Database, item: str) -> bool:
+    """Take an item out of the catalogue. Posts on it stay."""
+    with writing(db) as write:
+        found = catalogue.read_items(write.connection, [check_item(item)])[item]
+        if found.catalogued:
+            catalogue.save_items(write, [replace(found, title=None, text=None, catalogued=False)])
+    return found.catalogued
+
+
+def hide_item(db: Database, item: str, hidden: bool = True) -> None:
+    with writing(db) as write:
+        found = catalogue.read_items(write.connection, [check_item(item)])[item]
+        if found.hidden != hidden:
+            catalogue.save_items(write, [replace(found, hidden=hidden)])
+
+
+def list_hidden(db: Database) -> list[str]:
+    with db.snapshot() as connection:
+        return catalogue.hidden_items(connection)
+
+
+def dismiss_item(db: Database, user: str, item: str, dismissed: bool = True) -> None:
+    with writing(db) as write:
+        catalogue.set_dismissed(write, check_user(user), check_item(item), dismissed)
+
+
+def list_dismissed(db: Database, user: str) -> list[str]:
+    with db.snapshot() as connection:
+        return catalogue.dismissed_items(connection, check_user(user))

@@ -1,0 +1,74 @@
+"""Asking for jobs, and reading how they went."""
+
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from tagwise import limits
+from tagwise.errors import NotFound, TooLarge, Unavailable
+from tagwise.records import Job, check_user, is_id
+from tagwise.storage import jobs, uploads
+from tagwise.storage.database import Database
+from tagwise.storage.revisions import Write, writing
+
+PART_BYTES = 2**20
+
+
+def request_training(db: Database) -> Job:
+    with writing(db) as write:
+        return queue_training(write)
+
+
+def queue_training(write: Write) -> Job:
+    """A training that is still queued has read no data yet, so it serves this request too."""
+    queued = (job for job in jobs.unfinished(write.connection) if (job.kind, job.state) == ("train", "queued"))
+    return next(queued, None) or jobs.enqueue(write, "train")
+
+
+def request_import(db: Database, params: dict[str, Any], chunks: Iterable[bytes], *, user: str | None = None) -> Job:
+    """Store a file and queue its import. `user` is its owner, if it has just one."""
+    if user is not None:
+        check_user(user)
+    upload = secrets.token_hex(16)
+    try:
+        for part, data in enumerate(_parts(chunks)):
+            with db.transaction() as connection:
+                uploads.add_part(connection, upload, part, data)
+    except Exception:
+        with suppress(Unavailable), db.transaction() as connection:
+            uploads.delete_upload(connection, upload)
+        raise
+    with writing(db) as write:
+        return jobs.enqueue(write, "import", params=params, user_name=user, upload=upload)
+
+
+def get_job(db: Database, id: int) -> Job:
+    with db.snapshot() as connection:
+        job = jobs.read_job(connection, id) if is_id(id) else None
+    if job is None:
+        raise NotFound(f"There is no job {id}.")
+    return job
+
+
+def list_jobs(db: Database, limit: int = 50) -> list[Job]:
+    with db.snapshot() as connection:
+        return jobs.read_jobs(connection, limit)
+
+
+def count_jobs(db: Database) -> dict[tuple[str, str], int]:
+    with db.snapshot() as connection:
+        return jobs.count_jobs(connection)
+
+
+def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    waiting, size = bytearray(), 0
+    for chunk in chunks:
+        size += len(chunk)
+        if size > limits.MAX_UPLOAD_BYTES:
+            raise TooLarge(f"is larger than {limits.MAX_UPLOAD_BYTES // 2**20} MiB", "file")
+        waiting += chunk
+        while len(waiting) >= PART_BYTES:
+            yield bytes(waiting[:PART_BYTES])
+            del waiting[:PART_BYTES]
+    yield bytes(waiting)

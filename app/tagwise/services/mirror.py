@@ -1,0 +1,75 @@
+"""A library and keyring in memory, and how they take up changes."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from tagwise.records import UNDATED, from_micros
+from tagwise.services.keys import Keyring
+from tagwise.services.loading import Snapshot
+from tagwise.settings import Settings
+from tagwise.storage.following import Changes
+
+OnPost = Callable[[str, str, Sequence[str]], None]
+"""Hears the user, item and tags of a post that has been written."""
+
+
+class Mirror:
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self.library = snapshot.library
+        self.keyring = Keyring(settings, snapshot.keys)
+        self.revision = snapshot.revision
+        self.needs_reload = False
+        self.has_gap = False
+        """Whether it has missed changes, and so may hold what has been deleted."""
+        self._aliases = snapshot.aliases
+
+    def apply(self, changes: Changes, on_post: OnPost | None = None) -> Iterator[None]:
+        """Take up the changes. At each yield the library is whole, so that a caller can serve requests between."""
+        self.has_gap |= not changes.complete
+        self.needs_reload |= self.has_gap or bool(changes.logged["reload"])
+        self.keyring.update(changes.logged["key"], changes.keys)
+        # Removals come first, since a removed name or post may have come back under a new id.
+        yield from self._remove(changes)
+        yield from self._put_names(changes)
+        yield from self._put_posts(changes, on_post)
+        for (user, item), dismissed in changes.dismissals.items():
+            self.library.dismiss(user, item, dismissed)
+            yield
+        self.revision = changes.revision
+
+    def _remove(self, changes: Changes) -> Iterator[None]:
+        library = self.library
+        for user in changes.logged["erasure"]:
+            for post in library.user_posts[user][::-1].tolist():
+                library.remove_post(post)
+                yield
+            library.remove_user(user)
+        for post in changes.logged["post"] - {post.id for post in changes.posts}:
+            library.remove_post(post)
+            yield
+        for item in changes.logged["item"] - {item.id for item in changes.items}:
+            if name := library.items.name(item):
+                library.put_item(item, name, None, None, False, False)
+                yield
+
+    def _put_names(self, changes: Changes) -> Iterator[None]:
+        library = self.library
+        for user in changes.users:
+            library.put_user(*user)
+        for item in changes.items:
+            if item.id in changes.logged["item"] or not library.items.name(item.id):
+                library.put_item(*item)
+                yield
+        for spelling, tag, text in sorted({spelling for tags in changes.tags.values() for spelling in tags}):
+            if tag not in self._aliases:
+                library.put_spelling(spelling, tag, text)
+                yield
+
+    def _put_posts(self, changes: Changes, on_post: OnPost | None) -> Iterator[None]:
+        library, aliases = self.library, self._aliases
+        for id, user, item, micros, private, title, text in changes.posts:
+            tags, time = changes.tags[id], from_micros(micros)
+            spellings = [aliases[tag].spelling if tag in aliases else spelling for spelling, tag, _ in tags]
+            library.put_post(id, user, item, UNDATED if time is None else time, private, spellings, title, text)
+            yield
+            if on_post:
+                on_post(library.users.name(user), library.items.name(item), [typed for *_, typed in tags])

@@ -1,0 +1,85 @@
+"""What a follower reads: the present state of everything that has changed since its revision.
+
+Reading states rather than replaying edits makes it harmless to hear of a change twice.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+
+from tagwise.records import Key
+from tagwise.storage import keys
+from tagwise.storage.database import Database
+from tagwise.storage.dialects import among
+from tagwise.storage.revisions import read_state
+from tagwise.storage.schema import changes, dismissals, items, posts, spellings, taggings, users
+
+_TAGS = (
+    sa.select(taggings.c.post_id, spellings)
+    .join_from(taggings, spellings, spellings.c.id == taggings.c.spelling_id)
+    .where(~taggings.c.machine)
+    .order_by(taggings.c.post_id, taggings.c.position)
+)
+Rows = Sequence[sa.Row[Any]]
+
+
+@dataclass
+class Changes:
+    revision: int
+    active_model: int | None
+    complete: bool
+    """False if the log no longer reaches back to the follower, or the database has gone back in time."""
+    logged: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    """The ids named in the log, by kind. Those with no row below have been deleted."""
+    posts: Rows = ()
+    tags: dict[int, list[tuple[int, int, str]]] = field(default_factory=lambda: defaultdict(list))
+    """Each post's (spelling id, tag id, spelling)."""
+    users: Rows = ()
+    items: Rows = ()
+    dismissals: dict[tuple[int, int], bool] = field(default_factory=dict)
+    keys: dict[str, Key] = field(default_factory=dict)
+
+
+def read_revision(db: Database) -> int:
+    with db.connect() as connection:
+        return int(read_state(connection).revision)
+
+
+def read_changes(db: Database, since: int) -> Changes:
+    with db.snapshot() as connection:
+        state = read_state(connection)
+        found = Changes(state.revision, state.active_model, state.pruned_revision <= since <= state.revision)
+        entries = sa.select(changes.c.kind, changes.c.subject, changes.c.detail).where(changes.c.revision > since)
+        for kind, subject, detail in connection.execute(entries):
+            found.logged[kind].add(subject)
+            if kind == "dismissal":
+                found.dismissals[subject, detail] = False
+        _read_rows(connection, found)
+    return found
+
+
+def _read_rows(connection: sa.Connection, found: Changes) -> None:
+    logged = found.logged
+    found.posts = _by_id(connection, posts, logged["post"])
+    if found.posts:
+        for post, *tag in connection.execute(_TAGS.where(among(connection, taggings.c.post_id, logged["post"]))):
+            found.tags[post].append(tuple(tag))
+    if found.dismissals:
+        of_users = among(connection, dismissals.c.user_id, logged["dismissal"])
+        of_items = among(connection, dismissals.c.item_id, {item for _, item in found.dismissals})
+        for user, item in connection.execute(sa.select(dismissals).where(of_users, of_items)):
+            found.dismissals[user, item] = True
+    pairs = [*((post.user_id, post.item_id) for post in found.posts), *found.dismissals]
+    found.users = _by_id(connection, users, {user for user, _ in pairs})
+    found.items = _by_id(connection, items, logged["item"] | {item for _, item in pairs})
+    if logged["key"]:
+        found.keys = keys.read_keys(connection, logged["key"])
+
+
+def _by_id(connection: sa.Connection, table: sa.Table, ids: Collection[int]) -> Rows:
+    if not ids:
+        return ()
+    return connection.execute(sa.select(table).where(among(connection, table.c.id, ids)).order_by(table.c.id)).all()

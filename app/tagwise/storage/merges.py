@@ -1,0 +1,76 @@
+"""Tag merges. They are aliases that apply when posts are loaded, so posts keep their tags as typed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from tagwise.records import Merge
+from tagwise.storage import dialects, names
+from tagwise.storage.revisions import Write
+from tagwise.storage.schema import merged_tags, merges, spellings, taggings, tags
+
+_ALIASES = (
+    sa.select(merges.c.id, merges.c.created_at, merged_tags.c.tag_id.label("merged"), tags.c.name)
+    .add_columns(merges.c.spelling_id, spellings.c.tag_id, spellings.c.text)
+    .join_from(merged_tags, merges, merges.c.id == merged_tags.c.merge_id)
+    .join(tags, tags.c.id == merged_tags.c.tag_id)
+    .join(spellings, spellings.c.id == merges.c.spelling_id)
+    .order_by(merges.c.id)
+)
+
+
+class Alias(NamedTuple):
+    """A merged tag's name, and the spelling and tag that it now stands for."""
+
+    name: str
+    spelling: int
+    tag: int
+
+
+def read_merges(connection: sa.Connection) -> list[Merge]:
+    merged: dict[tuple[int, str, float], list[str]] = defaultdict(list)
+    for row in connection.execute(_ALIASES):
+        merged[row.id, row.text, row.created_at].append(row.name)
+    return [Merge(id, tuple(sorted(sources)), into, at) for (id, into, at), sources in merged.items()]
+
+
+def read_aliases(connection: sa.Connection) -> dict[int, Alias]:
+    """By merged tag id, each followed to the end of its chain of merges."""
+    steps = {row.merged: Alias(row.name, row.spelling_id, row.tag_id) for row in connection.execute(_ALIASES)}
+    aliases = {}
+    for tag, first in steps.items():
+        last = first
+        while last.tag in steps:
+            last = steps[last.tag]
+        aliases[tag] = last._replace(name=first.name)
+    return aliases
+
+
+def add_merge(write: Write, folded: Sequence[str], into: str) -> Merge:
+    connection = write.connection
+    merge = Merge(write.take_ids("merge"), tuple(sorted(folded)), into, dialects.now(connection))
+    spelling = names.intern_spellings(write, [into])[into]
+    merged = names.intern_tags(write, folded).values()
+    connection.execute(merges.insert().values(id=merge.id, spelling_id=spelling, created_at=merge.created_at))
+    dialects.bulk_insert(connection, merged_tags, [(tag, merge.id) for tag in merged])
+    write.reload(_uses(connection, merged))
+    return merge
+
+
+def delete_merge(write: Write, id: int) -> bool:
+    connection = write.connection
+    spelling = connection.scalar(merges.delete().filter_by(id=id).returning(merges.c.spelling_id))
+    if spelling is None:
+        return False
+    freed = connection.scalars(merged_tags.delete().filter_by(merge_id=id).returning(merged_tags.c.tag_id)).all()
+    write.reload(_uses(connection, freed))
+    names.forget_unused_spellings(connection, [spelling])
+    names.forget_unused_tags(connection, freed)
+    return True
+
+
+def _uses(connection: sa.Connection, tag_ids: Collection[int]) -> int:
+    uses = sa.select(sa.func.count()).join_from(taggings, spellings, spellings.c.id == taggings.c.spelling_id)
+    return connection.execute(uses.where(dialects.among(connection, spellings.c.tag_id, tag_ids))).scalar_one()

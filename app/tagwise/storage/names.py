@@ -1,0 +1,83 @@
+"""Surrogate ids for the names of users, items, tags and spellings. A name is kept only while something uses it."""
+
+from collections.abc import Collection, Iterable
+
+import sqlalchemy as sa
+
+from tagwise.core.folding import fold
+from tagwise.storage.dialects import among, bulk_insert
+from tagwise.storage.revisions import Counter, Write
+from tagwise.storage.schema import dismissals, items, merged_tags, merges, posts, spellings, taggings, tags, users
+
+
+def find_users(connection: sa.Connection, names: Iterable[str]) -> dict[str, int]:
+    return _find(connection, users.c.name, names)
+
+
+def find_items(connection: sa.Connection, names: Iterable[str]) -> dict[str, int]:
+    return _find(connection, items.c.name, names)
+
+
+def intern_users(write: Write, names: Collection[str]) -> dict[str, int]:
+    known, new = _number(write, "user", users.c.name, names)
+    bulk_insert(write.connection, users, [(id, name) for name, id in new.items()])
+    return known | new
+
+
+def intern_items(write: Write, names: Collection[str]) -> dict[str, int]:
+    known, new = _number(write, "item", items.c.name, names)
+    bulk_insert(write.connection, items, [(id, name, None, None, False, False) for name, id in new.items()])
+    return known | new
+
+
+def intern_tags(write: Write, folded: Collection[str]) -> dict[str, int]:
+    known, new = _number(write, "tag", tags.c.name, folded)
+    bulk_insert(write.connection, tags, [(id, name) for name, id in new.items()])
+    return known | new
+
+
+def intern_spellings(write: Write, texts: Collection[str]) -> dict[str, int]:
+    known, new = _number(write, "spelling", spellings.c.text, texts)
+    tag_ids = intern_tags(write, [fold(text) for text in new])
+    bulk_insert(write.connection, spellings, [(id, tag_ids[fold(text)], text) for text, id in new.items()])
+    return known | new
+
+
+def forget_unused_items(connection: sa.Connection, ids: Collection[int]) -> None:
+    if ids:
+        unused = _absent(items.c.id, posts.c.item_id), _absent(items.c.id, dismissals.c.item_id)
+        plain = ~items.c.catalogued, ~items.c.hidden
+        connection.execute(items.delete().where(among(connection, items.c.id, ids), *plain, *unused))
+
+
+def forget_unused_spellings(connection: sa.Connection, ids: Collection[int]) -> None:
+    if ids:
+        unused = _absent(spellings.c.id, taggings.c.spelling_id), _absent(spellings.c.id, merges.c.spelling_id)
+        forget = spellings.delete().where(among(connection, spellings.c.id, ids), *unused)
+        forget_unused_tags(connection, set(connection.scalars(forget.returning(spellings.c.tag_id))))
+
+
+def forget_unused_tags(connection: sa.Connection, ids: Collection[int]) -> None:
+    if ids:
+        unused = _absent(tags.c.id, spellings.c.tag_id), _absent(tags.c.id, merged_tags.c.tag_id)
+        connection.execute(tags.delete().where(among(connection, tags.c.id, ids), *unused))
+
+
+def _absent(id: sa.Column[int], reference: sa.Column[int]) -> sa.ColumnElement[bool]:
+    return ~sa.exists().where(reference == id)
+
+
+def _find(connection: sa.Connection, column: sa.Column[str], names: Iterable[str]) -> dict[str, int]:
+    if not (wanted := set(names)):
+        return {}
+    found = connection.execute(sa.select(column, column.table.c.id).where(among(connection, column, wanted)))
+    return {name: id for name, id in found}
+
+
+def _number(
+    write: Write, counter: Counter, column: sa.Column[str], names: Collection[str]
+) -> tuple[dict[str, int], dict[str, int]]:
+    """The ids of the stored names, and fresh ids, in the order given, for the others."""
+    known = _find(write.connection, column, names)
+    new = [name for name in dict.fromkeys(names) if name not in known]
+    return known, {name: id for id, name in enumerate(new, write.take_ids(counter, len(new)))}

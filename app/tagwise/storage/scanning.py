@@ -1,0 +1,39 @@
+"""Reading whole tables in pieces small enough that a serving thread never waits long for the interpreter."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from tagwise.core.arrays import Longs
+
+IDS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 500
+
+
+def scan_integers(
+    connection: sa.Connection, key: sa.Column[int], *columns: sa.ColumnElement[Any], where: Any = True
+) -> Iterator[list[Longs]]:
+    """Columns as arrays, a range of `key` at a time. None may hold a NULL.
+
+    The database joins each column into one string and numpy parses it, so no row becomes a Python object.
+    """
+    joined = (sa.func.aggregate_strings(sa.cast(column, sa.Text), ",") for column in (key, *columns))
+    query = sa.select(*joined).where(key >= sa.bindparam("start"), key < sa.bindparam("end"), where)
+    for start in range(0, _limit(connection, key), IDS_AT_ONCE):
+        texts = connection.execute(query, {"start": start, "end": start + IDS_AT_ONCE}).one()
+        if texts[0]:
+            yield [np.fromstring(text, np.int64, sep=",") for text in texts]
+
+
+def scan_rows(connection: sa.Connection, query: sa.Select[Any], rows: int = ROWS_AT_ONCE) -> Iterator[list[Any]]:
+    """A query's result as columns, each a tuple of at most `rows` values."""
+    with connection.execute(query.execution_options(yield_per=rows)) as result:
+        for part in result.partitions():
+            yield list(zip(*part, strict=True))
+
+
+def _limit(connection: sa.Connection, key: sa.Column[int]) -> int:
+    highest = connection.scalar(sa.select(sa.func.max(key)))
+    return 0 if highest is None else highest + 1
