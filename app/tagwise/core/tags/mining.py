@@ -15,7 +15,7 @@ from tagwise.core.arrays import Ints, Longs, offsets
 from tagwise.core.model import Rules
 from tagwise.core.options import MAX_ANTECEDENT, RuleOptions
 from tagwise.core.shards import Runner, run_locally
-from tagwise.core.tags.products import ROUNDING, Rows, lengthen, scoped_columns, strongest
+from tagwise.core.tags.products import ROUNDING, Ones, lengthen, scoped_columns, strongest
 
 MIN_POSTS = 2
 """Without it, a user with few posts would get a rule for every combination they ever typed."""
@@ -36,15 +36,15 @@ def mine_rules(tags: Any, owner: Ints, options: RuleOptions, run: Runner = run_l
     posts = posts[np.argsort(owner[posts], kind="stable")]
     sizes = np.bincount(owner[posts])
     starts, needed = offsets(sizes), posts_needed(sizes, options.min_support)
-    by_post = Rows(tags.indptr.astype(np.int64), tags.indices.astype(np.int32, copy=False))
+    by_post = Ones(tags.indptr.astype(np.int64), tags.indices.astype(np.int32, copy=False))
     indptr, columns, scope, tag = scoped_columns(
         by_post, posts, starts, needed, tags.shape[1], MAX_POST_TAGS[options.max_antecedent]
     )
     shards = []
-    for low, high in pairwise(_boundaries(Rows(indptr, columns), len(tag))):
+    for low, high in pairwise(_boundaries(Ones(indptr, columns), len(tag))):
         first, last = starts[scope[low]], starts[scope[high - 1] + 1]
         base, top = np.searchsorted(scope, (scope[low], scope[high - 1] + 1))
-        block = Rows(indptr[first : last + 1], columns[indptr[first] : indptr[last]])
+        block = Ones(indptr[first : last + 1], columns[indptr[first] : indptr[last]])
         own = slice(base, top)
         shards.append((block, int(base), int(low), int(high), scope[own], tag[own], needed[scope[own]], options))
     return _joined(run(_mine_columns, shards))
@@ -55,7 +55,7 @@ def posts_needed(sizes: Longs, min_support: float) -> Longs:
     return np.maximum(MIN_POSTS, np.ceil(sizes * min_support - ROUNDING).astype(np.int64))
 
 
-def _boundaries(posts: Rows, width: int) -> Longs:
+def _boundaries(posts: Ones, width: int) -> Longs:
     """Cut the columns into runs of about equal work, so that one large scope is shared out too."""
     if not width:
         return np.zeros(0, np.int64)
@@ -66,16 +66,16 @@ def _boundaries(posts: Rows, width: int) -> Longs:
 
 
 def _mine_columns(
-    block: Rows, base: int, low: int, high: int, scope: Ints, tag: Ints, needed: Longs, options: RuleOptions
+    block: Ones, base: int, low: int, high: int, scope: Ints, tag: Ints, needed: Longs, options: RuleOptions
 ) -> Rules:
     """The rules whose antecedent starts at a column from `low` to `high`. The block's columns start at `base`."""
-    posts = Rows(block.indptr - block.indptr[0], block.keys - np.int32(base))
+    posts = Ones(block.indptr - block.indptr[0], block.keys - np.int32(base))
     low, high, width = low - base, high - base, len(tag)
     matrix = sp.csr_matrix(
         (np.ones(len(posts.keys), np.bool_), posts.keys, posts.indptr), (len(posts.indptr) - 1, width)
     )
     transposed = matrix[:, low:high].tocsc()
-    holders = Rows(transposed.indptr.astype(np.int64), transposed.indices.astype(np.int32, copy=False))
+    holders = Ones(transposed.indptr.astype(np.int64), transposed.indices.astype(np.int32, copy=False))
     antecedents = np.full((high - low, MAX_ANTECEDENT), -1, np.int32)
     antecedents[:, 0] = np.arange(low, high)
     cap = width if options.max_consequents is None else options.max_consequents
@@ -87,7 +87,7 @@ def _mine_columns(
         rounds.append((antecedents[fertile], np.diff(holders.indptr)[fertile], found[0][fertile], *found[1:]))
         if length < options.max_antecedent:
             indptr, keys, parent, added = lengthen(holders, posts, antecedents[:, length - 1].copy(), needed)
-            holders, antecedents = Rows(indptr, keys), antecedents[parent]
+            holders, antecedents = Ones(indptr, keys), antecedents[parent]
             antecedents[:, length] = added
     return _in_order(*map(np.concatenate, zip(*rounds, strict=True)), scope=scope, tag=tag)
 

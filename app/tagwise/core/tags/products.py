@@ -12,7 +12,7 @@ ROUNDING = 1e-9
 _SHORT = 32
 
 
-class Rows(NamedTuple):
+class Ones(NamedTuple):
     """A matrix of ones in CSR layout."""
 
     indptr: Longs
@@ -21,7 +21,7 @@ class Rows(NamedTuple):
 
 @compiled
 def scoped_columns(
-    tags: Rows, posts: Longs, starts: Longs, needed: Longs, width: int, longest: int
+    tags: Ones, posts: Longs, starts: Longs, needed: Longs, width: int, longest: int
 ) -> tuple[Longs, Ints, Ints, Ints]:
     """Give each tag that is frequent in a scope a column, rising by (scope, tag), and rewrite the posts in them.
 
@@ -64,7 +64,7 @@ def scoped_columns(
 
 @compiled
 def strongest(
-    holders: Rows, posts: Rows, antecedents: Ints, needed: Longs, confidence: float, cap: int
+    holders: Ones, posts: Ones, antecedents: Ints, needed: Longs, confidence: float, cap: int
 ) -> tuple[Longs, Ints, Ints]:
     """The `cap` largest entries in each row of holders @ posts that pass the thresholds and are not the antecedent.
 
@@ -99,7 +99,7 @@ def strongest(
 
 
 @compiled
-def lengthen(holders: Rows, posts: Rows, last: Ints, needed: Longs) -> tuple[Longs, Ints, Ints, Ints]:
+def lengthen(holders: Ones, posts: Ones, last: Ints, needed: Longs) -> tuple[Longs, Ints, Ints, Ints]:
     """The holders of each frequent set made of an antecedent and one column past its `last`.
 
     Returns their CSR rows, and for each the antecedent's row and the added column.
@@ -130,7 +130,7 @@ def lengthen(holders: Rows, posts: Rows, last: Ints, needed: Longs) -> tuple[Lon
 
 
 @compiled
-def _count(rows: Ints | Longs, matrix: Rows, counts: Longs, seen: Ints) -> int:
+def _count(rows: Ints | Longs, matrix: Ones, counts: Longs, seen: Ints) -> int:
     """Add these rows into `counts`, and list in `seen` the columns that they touch."""
     distinct = 0
     for row in rows:
@@ -144,7 +144,7 @@ def _count(rows: Ints | Longs, matrix: Rows, counts: Longs, seen: Ints) -> int:
 
 
 @compiled
-def _work(rows: Ints, matrix: Rows, enough: int) -> int:
+def _work(rows: Ints, matrix: Ones, enough: int) -> int:
     """The entries in these rows, counted until there are enough."""
     total = 0
     for row in rows:
