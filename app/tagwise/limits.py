@@ -2,6 +2,8 @@
 
 MAX_USER_LENGTH = 255
 MAX_ITEM_LENGTH = 8192
+# Percent-encoded, an item id must still fit in the URL that deletes it.
+MAX_ITEM_BYTES = 16_384
 # Folding can turn one character into 12 bytes, and a PostgreSQL B-tree entry holds about 2,700.
 MAX_TAG_LENGTH = 200
 MAX_TITLE_LENGTH = 4096

@@ -11,9 +11,12 @@ from tagwise.errors import TagwiseError
 
 # Each command's name, and the `module:attribute` in this package of its function or its group of commands.
 COMMANDS: dict[str, str] = {
+    "demo": "demo:demo",
     "import": "importing:import_",
     "export": "exporting:export",
     "serve": "serve:serve",
+    "autotag": "autotag:autotag",
+    "evaluate": "evaluate:evaluate",
     "train": "train:train",
     "worker": "worker:worker",
     "migrate": "migrate:migrate",

@@ -1,0 +1,81 @@
+"""Stored records as the JSON of `tagwise.replies`."""
+
+import time
+from datetime import datetime, timedelta
+
+import orjson
+from starlette.responses import Response
+
+from tagwise import records, replies
+
+_EPOCH = datetime(1970, 1, 1)
+
+
+def as_json(answer: object) -> Response:
+    """The engine's answers are JSON already, so they skip the validation of a response model."""
+    return Response(orjson.dumps(answer), media_type="application/json")
+
+
+def iso(seconds: float) -> str:
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat() + "Z"
+
+
+def iso_or_none(seconds: float | None) -> str | None:
+    return None if seconds is None else iso(seconds)
+
+
+def post(post: records.Post) -> replies.Post:
+    return {
+        "item": post.item,
+        "tags": list(post.tags),
+        "timestamp": iso_or_none(post.time),
+        "title": post.title,
+        "text": post.text,
+        "private": post.private,
+        "machine_tags": list(post.machine_tags),
+    }
+
+
+def written(written: records.Written) -> replies.Written:
+    return {"added": written.added, "updated": written.updated, "unchanged": written.unchanged}
+
+
+def merge(merge: records.Merge) -> replies.Merge:
+    return {"id": merge.id, "tags": list(merge.tags), "into": merge.into, "created_at": iso(merge.created_at)}
+
+
+def own_key(key: records.Key) -> replies.OwnKey:
+    expires_at = iso_or_none(key.expires_at)
+    return {"id": key.id, "scope": key.scope, "user": key.user, "label": key.label, "expires_at": expires_at}
+
+
+def key(key: records.Key) -> replies.Key:
+    return {**own_key(key), "created_at": iso(key.created_at)}
+
+
+def job(job: records.Job) -> replies.Job:
+    return {
+        "id": job.id,
+        "kind": job.kind,
+        "state": job.state,
+        "stage": job.stage,
+        "progress": job.progress,
+        "error": job.error,
+        "result": job.result,
+        "attempts": job.attempts,
+        "created_at": iso(job.created_at),
+        "started_at": iso_or_none(job.started_at),
+        "finished_at": iso_or_none(job.finished_at),
+    }
+
+
+def model(model: records.ModelInfo) -> replies.Model:
+    return {
+        "id": model.id,
+        "active": model.active,
+        "available": model.available,
+        "created_at": iso(model.created_at),
+        "activated_at": iso(model.activated_at),
+        "age_seconds": max(0.0, time.time() - model.created_at),
+        "summary": model.summary,
+    }

@@ -1,0 +1,132 @@
+"""Writing, reading and deleting posts. A write is committed, and shows in this process's answers, before its reply."""
+
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import ConfigDict, Field
+
+from tagwise import limits, replies
+from tagwise.api import rendering
+from tagwise.api.call import Call
+from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Moment, Tags, Text, Title, User, UserInPath
+from tagwise.api.routing import Router, needs
+from tagwise.errors import NotFound
+from tagwise.records import PostWrite
+from tagwise.services import posts
+
+router = Router("Posts")
+
+
+class PostBody(Body):
+    """A field that is left out or null keeps its stored value."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"item": EXAMPLE_ITEM, "tags": ["python"], "title": "A FastAPI tutorial"}]}
+    )
+
+    item: Item
+    tags: Tags | None = Field(default=None, description="These replace the stored tags.")
+    timestamp: Moment | None = Field(default=None, description="Now by default for a new post.")
+    title: Title | None = Field(default=None, description="An empty string clears it. It never changes the catalogue.")
+    text: Text | None = Field(default=None, description="An empty string clears it.")
+    private: bool | None = Field(default=None, description="For a new post, TAGWISE_DEFAULT_PRIVATE by default.")
+    machine_tags: Tags | None = Field(
+        default=None, description="Stored, but not learned from until they come back in `tags`."
+    )
+
+    def write(self) -> PostWrite:
+        return PostWrite(self.item, self.tags, self.timestamp, self.title, self.text, self.private, self.machine_tags)
+
+
+class UserPost(PostBody):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"user": "user-001", "item": EXAMPLE_ITEM, "tags": ["python"]}]}
+    )
+
+    user: User
+
+
+class PostBatch(Body):
+    posts: list[PostBody] = Field(max_length=limits.MAX_BATCH, fail_fast=True)
+
+
+class MixedBatch(Body):
+    posts: list[UserPost] = Field(max_length=limits.MAX_BATCH, fail_fast=True)
+
+
+class AllPosts(Body):
+    posts: list[PostBody] = Field(max_length=limits.MAX_REPLACE, fail_fast=True)
+
+
+@router.post("/users/{user}/posts")
+@needs("write")
+async def write_post(call: Call, user: UserInPath, post: PostBody) -> replies.Post:
+    """Create the user's post on an item, or replace its tags."""
+    private = call.context.settings.default_private
+    written = await call.replica.write(posts.write_posts, user, [post.write()], default_private=private)
+    return rendering.post(written.posts[0])
+
+
+@router.post("/users/{user}/posts/batch")
+@needs("write", max_body=limits.MAX_BATCH_BYTES)
+async def write_posts(call: Call, user: UserInPath, batch: PostBatch) -> replies.Written:
+    """Write many posts of one user: all of them, or none."""
+    writes, private = [post.write() for post in batch.posts], call.context.settings.default_private
+    return rendering.written(await call.replica.write(posts.write_posts, user, writes, default_private=private))
+
+
+@router.post("/posts/batch")
+@needs("write", max_body=limits.MAX_BATCH_BYTES)
+async def write_posts_of_users(call: Call, batch: MixedBatch) -> replies.Written:
+    """Write posts of any users: all of them, or none. A line of `tagwise export` is such a post."""
+    writes, private = [(post.user, post.write()) for post in batch.posts], call.context.settings.default_private
+    return rendering.written(await call.replica.write(posts.write_batch, writes, default_private=private))
+
+
+@router.put("/users/{user}/posts")
+@needs("write", max_body=limits.MAX_REPLACE_BYTES)
+async def replace_posts(
+    call: Call,
+    user: UserInPath,
+    wanted: AllPosts,
+    dry_run: Annotated[bool, Query(description="Report what would change, and change nothing.")] = False,
+) -> replies.Replaced:
+    """Write these posts and delete the user's others, in one transaction."""
+    writes, private = [post.write() for post in wanted.posts], call.context.settings.default_private
+    done = await call.replica.write(posts.replace_posts, user, writes, default_private=private, dry_run=dry_run)
+    return {**rendering.written(done), "deleted": done.deleted, "deleted_items": done.deleted_items, "dry_run": dry_run}
+
+
+@router.get("/users/{user}/posts")
+@needs("read")
+async def list_posts(
+    call: Call,
+    user: UserInPath,
+    limit: Annotated[int, Query(ge=1, le=limits.MAX_PAGE)] = 100,
+    cursor: Annotated[str | None, Query(max_length=100, description="The `next` of the page before.")] = None,
+    untagged: Annotated[bool, Query(description="Only posts without tags.")] = False,
+    item: Annotated[Item | None, Query(description="Only the post on this item, if there is one.")] = None,
+) -> replies.PostPage:
+    """List the user's posts, private ones included, the last created first."""
+    if item is None:
+        page = await call.replica.read(posts.list_posts, user, limit=limit, cursor=cursor, untagged=untagged)
+        return {"posts": [rendering.post(post) for post in page.posts], "next": page.next}
+    try:
+        post = await call.replica.read(posts.get_post, user, item)
+    except NotFound:
+        return {"posts": [], "next": None}
+    return {"posts": [] if untagged and post.tags else [rendering.post(post)], "next": None}
+
+
+@router.delete("/users/{user}/posts")
+@needs("write")
+async def delete_post(call: Call, user: UserInPath, item: ItemInQuery) -> replies.Deleted:
+    """Delete the user's post on an item. It is safe to repeat."""
+    return {"deleted": await call.replica.write(posts.delete_post, user, item)}
+
+
+@router.delete("/users/{user}")
+@needs("write")
+async def erase_user(call: Call, user: UserInPath) -> replies.Deleted:
+    """Erase the user: their posts, dismissals and bound keys, and their rows in every model. It is safe to repeat."""
+    return {"deleted": await call.replica.write(posts.erase_user, user)}

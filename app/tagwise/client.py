@@ -1,0 +1,247 @@
+"""A typed client for the HTTP API. It loads no numeric library.
+
+with Client("http://127.0.0.1:8000", key) as tagwise:
+    answer = tagwise.predict("user-001", title="A FastAPI tutorial", tags=["python"])
+"""
+
+import time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, Literal, Required, Self, TypedDict, TypeVar, Unpack, cast
+from urllib.parse import quote
+
+import httpx
+from pydantic_core import to_json
+
+from tagwise import replies
+from tagwise.core.queries import ItemAnswer, TagAnswer
+from tagwise.records import Scope, check_user
+
+Moment = datetime | float | str
+"""A datetime without a time zone counts as UTC."""
+Reply = TypeVar("Reply")
+
+
+class Prediction(TypedDict, total=False):
+    item: str | None
+    title: str | None
+    text: str | None
+    tags: list[str]
+    n: int
+    at: Moment
+    strategy: Literal["blend", "rules"]
+    prefix: str | None
+    allow: list[str] | None
+    deny: list[str]
+    own_only: bool
+    min_score: float
+    spaces: bool
+
+
+class Listing(TypedDict, total=False):
+    n: int
+    offset: int
+    require_tags: list[str]
+    exclude_tags: list[str]
+    exclude_items: list[str]
+
+
+class Ranking(Listing, total=False):
+    strategy: Literal["blend", "recency"]
+    alpha: float
+    diversity: float
+
+
+class PostDetails(TypedDict, total=False):
+    timestamp: Moment | None
+    title: str | None
+    text: str | None
+    private: bool
+    machine_tags: list[str]
+
+
+class PostWrite(PostDetails, total=False):
+    item: Required[str]
+    tags: list[str]
+
+
+class UserPostWrite(PostWrite):
+    user: str
+
+
+class Entry(TypedDict, total=False):
+    item: Required[str]
+    title: str | None
+    text: str | None
+
+
+class ApiError(Exception):
+    """The server refused or failed. Failures to reach it are `httpx.TransportError`."""
+
+    def __init__(self, response: httpx.Response) -> None:
+        self.status = response.status_code
+        # A proxy's error page is not a problem document.
+        is_problem = response.headers.get("content-type") == "application/problem+json"
+        self.problem: replies.Problem | None = response.json() if is_problem else None
+        self.retry_after: str | None = response.headers.get("retry-after")
+        super().__init__(f"{self.status}: {self.problem['detail'] if self.problem else response.reason_phrase}")
+
+
+class Client:
+    """One client may be shared between threads. `options` go to `httpx.Client`."""
+
+    def __init__(self, url: str, key: str, *, timeout: float = 30, **options: Any) -> None:
+        self._http = httpx.Client(base_url=url, timeout=timeout, **options)
+        self._http.headers.update({"Authorization": f"Bearer {key.strip()}", "Content-Type": "application/json"})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def request(self, reply: type[Reply], method: str, path: str, body: object = None, **query: Any) -> Reply:
+        """Call any route. `reply` only gives the answer its static type."""
+        parameters = {name: value for name, value in query.items() if value is not None}
+        response = self._http.request(method, path, params=parameters, content=None if body is None else to_json(body))
+        if not response.is_success:
+            raise ApiError(response)
+        return cast(Reply, response.json() if response.content else None)
+
+    def predict(self, user: str, **prediction: Unpack[Prediction]) -> TagAnswer:
+        return self.request(TagAnswer, "POST", _of(user, "/tags/predict"), prediction)
+
+    def predict_batch(self, user: str, predictions: Iterable[Prediction]) -> list[TagAnswer]:
+        body = {"requests": list(predictions)}
+        return self.request(replies.TagAnswers, "POST", _of(user, "/tags/predict/batch"), body)["answers"]
+
+    def recommend(self, user: str, **ranking: Unpack[Ranking]) -> ItemAnswer:
+        return self.request(ItemAnswer, "POST", _of(user, "/recommendations"), ranking)
+
+    def recommend_for_visitor(
+        self, *, items: list[str] | None = None, tags: list[str] | None = None, **ranking: Unpack[Ranking]
+    ) -> ItemAnswer:
+        return self.request(
+            ItemAnswer, "POST", "/recommendations", {"items": items or [], "tags": tags or [], **ranking}
+        )
+
+    def similar_items(
+        self, item: str, *, user: str | None = None, own_only: bool = False, **listing: Unpack[Listing]
+    ) -> ItemAnswer:
+        return self.request(ItemAnswer, "GET", "/items/similar", item=item, user=user, own_only=own_only, **listing)
+
+    def write_post(
+        self, user: str, item: str, tags: list[str] | None = None, **details: Unpack[PostDetails]
+    ) -> replies.Post:
+        return self.request(replies.Post, "POST", _of(user, "/posts"), {"item": item, "tags": tags, **details})
+
+    def write_posts(self, user: str, posts: Iterable[PostWrite]) -> replies.Written:
+        return self.request(replies.Written, "POST", _of(user, "/posts/batch"), {"posts": list(posts)})
+
+    def write_posts_of_users(self, posts: Iterable[UserPostWrite]) -> replies.Written:
+        return self.request(replies.Written, "POST", "/posts/batch", {"posts": list(posts)})
+
+    def replace_posts(
+        self, user: str, posts: Iterable[PostWrite | replies.Post], *, dry_run: bool = False
+    ) -> replies.Replaced:
+        return self.request(replies.Replaced, "PUT", _of(user, "/posts"), {"posts": list(posts)}, dry_run=dry_run)
+
+    def posts(self, user: str, *, untagged: bool = False, page_size: int = 500) -> Iterator[replies.Post]:
+        """All of the user's posts, the last created first, fetched a page at a time."""
+        path, cursor = _of(user, "/posts"), None
+        while True:
+            page: replies.PostPage = self.request(
+                replies.PostPage, "GET", path, limit=page_size, cursor=cursor, untagged=untagged
+            )
+            yield from page["posts"]
+            if (cursor := page["next"]) is None:
+                return
+
+    def get_post(self, user: str, item: str) -> replies.Post | None:
+        return next(iter(self.request(replies.PostPage, "GET", _of(user, "/posts"), item=item)["posts"]), None)
+
+    def delete_post(self, user: str, item: str) -> bool:
+        return self.request(replies.Deleted, "DELETE", _of(user, "/posts"), item=item)["deleted"]
+
+    def erase_user(self, user: str) -> bool:
+        return self.request(replies.Deleted, "DELETE", _of(user, ""))["deleted"]
+
+    def write_items(self, entries: Iterable[Entry]) -> None:
+        self.request(object, "POST", "/items", {"items": list(entries)})
+
+    def get_item(self, item: str) -> replies.Item:
+        return self.request(replies.Item, "GET", "/items", item=item)
+
+    def delete_item(self, item: str) -> bool:
+        return self.request(replies.Deleted, "DELETE", "/items", item=item)["deleted"]
+
+    def hide_item(self, item: str, hidden: bool = True) -> None:
+        self.request(object, "PUT" if hidden else "DELETE", "/items/hidden", item=item)
+
+    def hidden_items(self) -> list[str]:
+        return self.request(replies.ItemNames, "GET", "/items/hidden")["items"]
+
+    def dismiss_item(self, user: str, item: str, dismissed: bool = True) -> None:
+        self.request(object, "PUT" if dismissed else "DELETE", _of(user, "/dismissals"), item=item)
+
+    def dismissed_items(self, user: str) -> list[str]:
+        return self.request(replies.ItemNames, "GET", _of(user, "/dismissals"))["items"]
+
+    def merge_tags(self, tags: list[str], into: str) -> replies.Merge:
+        return self.request(replies.Merge, "POST", "/admin/tags/merge", {"tags": tags, "into": into})
+
+    def merges(self) -> list[replies.Merge]:
+        return self.request(replies.Merges, "GET", "/admin/tags/merges")["merges"]
+
+    def undo_merge(self, id: int) -> None:
+        self.request(object, "DELETE", f"/admin/tags/merges/{id:d}")
+
+    def own_key(self) -> replies.OwnKey:
+        return self.request(replies.OwnKey, "GET", "/key")
+
+    def create_key(
+        self, scope: Scope, *, user: str | None = None, expires_in: float | None = None, label: str | None = None
+    ) -> replies.NewKey:
+        body = {"scope": scope, "user": user, "expires_in": expires_in, "label": label}
+        return self.request(replies.NewKey, "POST", "/admin/keys", body)
+
+    def keys(self) -> list[replies.Key]:
+        return self.request(replies.Keys, "GET", "/admin/keys")["keys"]
+
+    def revoke_key(self, id: int) -> None:
+        self.request(object, "DELETE", f"/admin/keys/{id:d}")
+
+    def retrain(self) -> replies.Job:
+        return self.request(replies.Job, "POST", "/admin/retrain")
+
+    def job(self, id: int) -> replies.Job:
+        return self.request(replies.Job, "GET", f"/admin/jobs/{id:d}")
+
+    def jobs(self, limit: int = 50) -> list[replies.Job]:
+        return self.request(replies.Jobs, "GET", "/admin/jobs", limit=limit)["jobs"]
+
+    def wait_for_job(self, id: int, timeout: float = 3600) -> replies.Job:
+        """The job, once it has succeeded or failed."""
+        deadline = time.monotonic() + timeout
+        while (job := self.job(id))["state"] in ("queued", "running"):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"job {id} is still {job['state']}")
+            time.sleep(0.25)
+        return job
+
+    def models(self) -> list[replies.Model]:
+        return self.request(replies.Models, "GET", "/admin/models")["models"]
+
+    def roll_back(self, to: int | None = None) -> replies.Model:
+        return self.request(replies.Model, "POST", "/admin/models/rollback", {"to": to})
+
+    def status(self) -> replies.Status:
+        return self.request(replies.Status, "GET", "/admin/status")
+
+
+def _of(user: str, rest: str) -> str:
+    """The ids `.` and `..` are refused here, because httpx would resolve them to another route."""
+    return f"/users/{quote(check_user(user), safe='')}{rest}"

@@ -1,0 +1,165 @@
+"""The JSON that the HTTP API answers with, shared by the server and the client. See also `core.queries`."""
+
+from typing import Annotated, Any, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from tagwise.core.queries import Granularity, TagAnswer
+from tagwise.records import JobKind, JobState, Scope
+
+Time = Annotated[str, Field(json_schema_extra={"format": "date-time"}, examples=["2026-01-05T10:00:00Z"])]
+ItemName = Annotated[str, Field(examples=["https://example.org/fastapi-tutorial"])]
+Tags = Annotated[list[str], Field(examples=[["python", "web development"]])]
+
+
+class FieldError(TypedDict):
+    field: str
+    message: str
+
+
+class Problem(TypedDict):
+    """RFC 9457 problem details."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    request_id: str
+    errors: NotRequired[list[FieldError]]
+
+
+class TagAnswers(TypedDict):
+    answers: Annotated[list[TagAnswer], Field(description="In the order of the requests.")]
+
+
+class Post(TypedDict):
+    item: ItemName
+    tags: Tags
+    timestamp: Annotated[Time | None, Field(description="Null for an undated post.")]
+    title: str | None
+    text: str | None
+    private: bool
+    machine_tags: list[str]
+
+
+class PostPage(TypedDict):
+    posts: list[Post]
+    next: Annotated[str | None, Field(description="The `cursor` of the next page, or null on the last.")]
+
+
+class Written(TypedDict):
+    added: int
+    updated: int
+    unchanged: int
+
+
+class Replaced(Written):
+    deleted: int
+    deleted_items: list[ItemName]
+    dry_run: bool
+
+
+class Deleted(TypedDict):
+    deleted: Annotated[bool, Field(description="False if there was nothing to delete.")]
+
+
+class Item(TypedDict):
+    item: ItemName
+    title: str | None
+    text: str | None
+    catalogued: bool
+    hidden: bool
+
+
+class ItemNames(TypedDict):
+    items: list[ItemName]
+
+
+class Merge(TypedDict):
+    id: int
+    tags: Annotated[list[str], Field(examples=[["ad tech", "ad-tech"]])]
+    into: Annotated[str, Field(examples=["adtech"])]
+    created_at: Time
+
+
+class Merges(TypedDict):
+    merges: list[Merge]
+
+
+class OwnKey(TypedDict):
+    id: Annotated[int, Field(description="0 stands for TAGWISE_ADMIN_KEY.")]
+    scope: Scope
+    user: Annotated[str | None, Field(description="The one user whose data the key reaches, if it is bound.")]
+    label: str | None
+    expires_at: Time | None
+
+
+class Key(OwnKey):
+    created_at: Time
+
+
+class NewKey(Key):
+    key: Annotated[str, Field(description="The secret. Only its hash is stored, so it is shown this once.")]
+
+
+class Keys(TypedDict):
+    keys: list[Key]
+
+
+class Job(TypedDict):
+    id: int
+    kind: JobKind
+    state: JobState
+    stage: str | None
+    progress: Annotated[float, Field(description="How much of the stage is done, from 0 to 1.")]
+    error: str | None
+    result: dict[str, Any] | None
+    attempts: int
+    created_at: Time
+    started_at: Time | None
+    finished_at: Time | None
+
+
+class Jobs(TypedDict):
+    jobs: list[Job]
+
+
+class Model(TypedDict):
+    id: int
+    active: bool
+    available: Annotated[bool, Field(description="Whether it can be rolled back to.")]
+    created_at: Time
+    activated_at: Time
+    age_seconds: float
+    summary: Annotated[dict[str, Any], Field(description="Sizes, chosen settings, held-out quality and notes.")]
+
+
+class Models(TypedDict):
+    models: list[Model]
+
+
+class Sizes(TypedDict):
+    users: int
+    items: int
+    tags: int
+    posts: int
+    taggings: int
+
+
+class Status(TypedDict):
+    version: str
+    data: Sizes
+    model: Annotated[Model | None, Field(description="The model that this process serves.")]
+    users_by_granularity: dict[Granularity, int]
+    writable: bool
+    lag_seconds: float
+
+
+class Health(TypedDict):
+    status: Annotated[str, Field(examples=["live"])]
+
+
+class Readiness(TypedDict):
+    status: Annotated[str, Field(examples=["ready"])]
+    writable: Annotated[bool, Field(description="False while the database is away and answers come from memory.")]

@@ -1,0 +1,56 @@
+"""Proposing tags for a user's untagged posts."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from tagwise import limits
+from tagwise.core.queries import TagQuery, TagSuggestion
+from tagwise.errors import NotFound
+from tagwise.records import Post, PostWrite
+from tagwise.services import posts
+from tagwise.services.replica import Replica
+from tagwise.settings import Settings
+from tagwise.storage.database import Database
+
+
+@dataclass(frozen=True)
+class Proposal:
+    item: str
+    tags: list[TagSuggestion]
+
+
+def read_backlog(db: Database, user: str, *, with_machine_tags: bool) -> list[Post]:
+    """The user's untagged posts. Machine tags may be the host's own, so posts that have some are left out."""
+    page = posts.list_posts(db, user, limit=limits.MAX_PAGE, untagged=True)
+    backlog = page.posts
+    while page.next is not None:
+        page = posts.list_posts(db, user, limit=limits.MAX_PAGE, cursor=page.next, untagged=True)
+        backlog += page.posts
+    if not backlog and not posts.list_posts(db, user, limit=1).posts:
+        raise NotFound(f"The user {user!r} has no posts.")
+    return [post for post in backlog if with_machine_tags or not post.machine_tags]
+
+
+async def propose(
+    db: Database, settings: Settings, backlog: list[Post], query: TagQuery, progress: Callable[[str, float], None]
+) -> list[Proposal]:
+    """Ask `query` about each post, as a server would answer it now."""
+    proposals = []
+    progress("Loading", 0)
+    async with Replica(db, settings) as replica:
+        for done, post in enumerate(backlog, 1):
+            answer = replica.engine.suggest_tags(replace(query, item=post.item, title=post.title, text=post.text))
+            if answer["tags"]:
+                proposals.append(Proposal(post.item, answer["tags"]))
+            progress("Proposing tags", done / len(backlog))
+            # The replica stops answering unless it gets turns to follow the database.
+            await asyncio.sleep(0)
+    return proposals
+
+
+def write_proposals(db: Database, user: str, proposals: list[Proposal]) -> int:
+    """Store proposals as machine tags, and count the posts that changed. One deleted meanwhile stays deleted."""
+    writes = [PostWrite(each.item, machine_tags=[tag["tag"] for tag in each.tags]) for each in proposals]
+    batches = (writes[at : at + limits.MAX_BATCH] for at in range(0, len(writes), limits.MAX_BATCH))
+    return sum(posts.write_posts(db, user, batch, default_private=True, create=False).updated for batch in batches)
