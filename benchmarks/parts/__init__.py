@@ -1,0 +1,1 @@
+"""The measurements. Each returns its figures, ready to be written as JSON."""

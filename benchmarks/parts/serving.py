@@ -1,0 +1,58 @@
+"""The two main routes beside their peers, with the server's start-up time and memory."""
+
+import contextlib
+import os
+import time
+
+import httpx
+
+from benchmarks.databases import Site
+from benchmarks.datasets import DataSet
+from benchmarks.load import latency, throughput
+from benchmarks.parts.fitting import als
+from benchmarks.processes import memory_mb, module_command, running
+from benchmarks.traffic import predictions, recommendations, visits
+from tests.support.postgres import free_port
+from tests.support.servers import Server
+from tests.support.waiting import eventually
+
+MAIN_ROUTES = {"predict": predictions, "recommend": recommendations}
+
+
+def serve(site: Site, seconds: int) -> dict:
+    site.ensure_trained()
+    usual, heaviest = visits(site.data), visits(site.data, 2000, heaviest=True)
+    start = time.perf_counter()
+    with Server(site.url, "--no-worker") as server:
+        figures = {"startup_seconds": time.perf_counter() - start}
+        with peer_server(site.data) as peer:
+            for route, requests_of in MAIN_ROUTES.items():
+                requests = requests_of(usual)
+                figures[route] = {}
+                for name, url in (("ours", server.url), ("peer", peer)):
+                    latency(url, requests[::-1], 0.5)  # Warms up.
+                    figures[route][name] = latency(url, requests, seconds)
+                    figures[route][name]["per_second"] = throughput(url, requests, seconds)
+                figures[route]["heaviest"] = latency(server.url, requests_of(heaviest), seconds)
+        pid = server.process.pid
+        return figures | {"memory_mb": memory_mb(pid), "peak_mb": memory_mb(pid, "VmHWM")}
+
+
+@contextlib.contextmanager
+def peer_server(data: DataSet):
+    if not (data.folder / "als.npz").exists():
+        als(data)
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    command = module_command("benchmarks.peers.server", data.source, data.folder, port)
+
+    def answers():
+        if process.poll() is not None:
+            raise RuntimeError("the peer server did not start")
+        with contextlib.suppress(httpx.TransportError):
+            return httpx.get(f"{url}/health/ready", trust_env=False).is_success
+
+    # One worker on one core, like ours.
+    with running(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}) as process:
+        eventually(answers, timeout=600)
+        yield url

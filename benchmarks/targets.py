@@ -1,0 +1,78 @@
+"""The project's speed and memory targets, each with the figures that decide it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.datasets import generated_size
+from benchmarks.results import Results
+
+ROUTES = {"predict": "Tag prediction", "recommend": "70 recommendations"}
+
+
+class Comparison(NamedTuple):
+    work: str
+    ours: float | None
+    beside: str
+    theirs: float | None
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+    """Bounds on ours / theirs. With neither, this size of data has no target."""
+
+    @property
+    def met(self) -> bool | None:
+        if self.at_least is self.at_most is None:
+            return None
+        return (self.at_least or 0) <= self.ours / self.theirs <= (self.at_most or float("inf"))
+
+
+def comparisons(results: Results, data: str, database: str | None) -> list[Comparison]:
+    """Those of one data set in one database, or with None those that need no database."""
+    found = _of_site(results, data, database) if database else _of_mining(results, data)
+    return [comparison for comparison in found if comparison.ours and comparison.theirs]
+
+
+def _of_mining(results: Results, data: str) -> Iterator[Comparison]:
+    ours, theirs = results.get(data, "mining", "seconds"), results.get(data, "mining", "peer_seconds")
+    yield Comparison("Rule mining", ours, "pyfim", theirs, "s", at_most={"1m": 0.5}.get(data))
+
+
+def _of_site(results: Results, data: str, database: str) -> Iterator[Comparison]:
+    def figure(*place, of=data):
+        return results.get(of, database, *place)
+
+    size = data if generated_size(data) else "real"
+    floors = {"predict": {"real": 0.33, "10m": 0.25}, "recommend": {"real": 1, "1m": 2, "10m": 5}}
+    for (route, work), peer in zip(ROUTES.items(), ("empty route", "implicit ALS"), strict=True):
+        ours, theirs = (figure("serve", route, who, "per_second") for who in ("ours", "peer"))
+        yield Comparison(work, ours, peer, theirs, "/s", at_least=floors[route].get(size))
+
+    for route, work in ROUTES.items():
+        median = figure("serve", route, "ours", "p50_ms")
+        for who, label in (("ours", ""), ("heaviest", ", heaviest users")):
+            slow = figure("serve", route, who, "p99_ms")
+            yield Comparison(f"{work}, p99{label}", slow, "usual median", median, "ms", at_most=5)
+        median = figure("retrain", "before", route, "p50_ms")
+        for phase, label in (("training", "a retrain"), ("swap", "a swap")):
+            slow = figure("retrain", phase, route, "p99_ms")
+            yield Comparison(f"{work}, p99 in {label}", slow, "usual median", median, "ms", at_most=5)
+
+    peers = results.get(data, "mining", "peer_seconds"), results.get(data, "als", "seconds")
+    both = sum(peers) if all(peers) else None
+    yield Comparison("Training", figure("train", "seconds"), "pyfim + ALS", both, "s", at_most={"10m": 1}.get(data))
+    copying = figure("copy", "seconds")
+    yield Comparison("CSV import", figure("import", "seconds"), "COPY + index", copying, "s", at_most=4)
+
+    if data == "10m":
+        yield Comparison("Memory, serving", figure("serve", "memory_mb"), "budget", 1000, "MB", at_most=1)
+        yield Comparison("Memory, swap peak", figure("retrain", "peak_mb"), "budget", 2000, "MB", at_most=1)
+        yield Comparison("Memory, training peak", figure("train", "peak_mb"), "budget", 6000, "MB", at_most=1)
+        growth = {
+            "import memory": (("import", "peak_mb"), "MB", None),
+            "training": (("train", "seconds"), "s", 12),
+            "start-up": (("serve", "startup_seconds"), "s", 12),
+            "median prediction": (("serve", "predict", "ours", "p50_ms"), "ms", 2),
+            "median recommendation": (("serve", "recommend", "ours", "p50_ms"), "ms", 2),
+        }
+        for work, (place, unit, most) in growth.items():
+            yield Comparison(f"Growth, {work}", figure(*place), "at 1m", figure(*place, of="1m"), unit, at_most=most)
