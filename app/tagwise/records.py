@@ -146,7 +146,10 @@ def check_user(user: str, field: str = "user") -> str:
 def check_item(item: str, field: str = "item") -> str:
     if not item:
         raise Invalid("must not be empty", field)
-    return check_text(item, field, limits.MAX_ITEM_LENGTH)
+    check_text(item, field, limits.MAX_ITEM_LENGTH)
+    if not item.isascii() and len(item.encode()) > limits.MAX_ITEM_BYTES:
+        raise TooLarge(f"is longer than {limits.MAX_ITEM_BYTES:,} bytes", field)
+    return item
 
 
 def check_words(title: str | None, text: str | None) -> None:

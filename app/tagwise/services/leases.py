@@ -29,6 +29,7 @@ class Lease:
         self.params: dict[str, Any] = job.params or {}
         self._upload: str = job.upload or ""
         self._progress: dict[str, Any] = {}
+        self._gone = self._completed = False
 
     def check(self, connection: sa.Connection) -> sa.Row[Any]:
         """The job's row, if this lease still holds it. Nobody can take it from a holder of the write lock."""
@@ -41,6 +42,7 @@ class Lease:
         """End the job in the transaction that publishes its work, so that it is published exactly once."""
         if not jobs.succeed(connection, self.token, result):
             raise LeaseLost(_LOST)
+        self._completed = True
 
     def fail(self, error: BaseException) -> None:
         """Record a failure, if the database allows. Otherwise the lease runs out."""
@@ -48,12 +50,14 @@ class Lease:
             jobs.fail(connection, self.token, describe(error))
 
     def report(self, stage: str, fraction: float) -> None:
-        """Note progress for the next heartbeat to write."""
+        """Note progress for the next heartbeat to write, or stop a job that could no longer publish."""
+        if self._gone and not self._completed:
+            raise LeaseLost(_LOST)
         self._progress = {"stage": stage, "progress": min(1.0, max(0.0, float(fraction)))}
 
     def renew(self) -> None:
         with suppress(Unavailable), self.db.transaction(BEAT_SECONDS) as connection:
-            jobs.renew(connection, self.token, self.seconds, **self._progress)
+            self._gone = not jobs.renew(connection, self.token, self.seconds, **self._progress)
 
     def download(self, path: Path) -> None:
         with self.db.snapshot() as connection, path.open("wb") as file:

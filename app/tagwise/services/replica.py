@@ -53,11 +53,11 @@ class Replica:
     async def __aenter__(self) -> Self:
         self._mirror = await self._load_mirror()
         self._engine = Engine(self._mirror.library, Learned.none())
-        await self._catch_up()
+        await self.catch_up()
         await self.settle()
         await build(self._engine.warm_up)
-        await self._catch_up()
-        duties = self._watch(), _serve(self._behind, self._catch_up), _serve(self._outdated, self.settle)
+        await self.catch_up()
+        duties = self._watch(), _serve(self._behind, self.catch_up), _serve(self._outdated, self.settle)
         self._tasks = [asyncio.create_task(duty) for duty in duties]
         return self
 
@@ -114,7 +114,7 @@ class Replica:
     ) -> _Result:
         """Call a service, and return once what it wrote shows in this process's answers."""
         result = await self._link.call(self._link.writers, partial(service, self.db, *args, **kwargs))
-        await self._catch_up()
+        await self.catch_up()
         return result
 
     async def settle(self) -> None:
@@ -138,7 +138,8 @@ class Replica:
                 self._behind.set()
             await asyncio.sleep(POLL_SECONDS)
 
-    async def _catch_up(self) -> None:
+    async def catch_up(self) -> None:
+        """Take up everything that was committed before this call."""
         called_at = time.monotonic()
         async with self._following:
             # One fetch serves every writer that had committed before it began.

@@ -23,7 +23,7 @@ _TAGS = (
     .where(~taggings.c.machine)
     .order_by(taggings.c.post_id, taggings.c.position)
 )
-Rows = Sequence[sa.Row[Any]]
+Rows = Sequence[sa.Row[*tuple[Any, ...]]]
 
 
 @dataclass

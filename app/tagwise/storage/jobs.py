@@ -39,7 +39,9 @@ def count_jobs(connection: sa.Connection) -> dict[tuple[str, str], int]:
 
 
 def last_failed_training(connection: sa.Connection) -> float | None:
-    return connection.scalar(sa.select(sa.func.max(jobs.c.finished_at)).filter_by(kind="train", state="failed"))
+    latest = sa.select(sa.func.max(jobs.c.finished_at)).filter_by(kind="train", state="failed")
+    finished_at: float | None = connection.scalar(latest)
+    return finished_at
 
 
 def live_job(connection: sa.Connection) -> Job | None:
@@ -70,9 +72,9 @@ def held(connection: sa.Connection, lease: str) -> sa.Row[Any] | None:
     return connection.execute(sa.select(jobs).filter_by(lease=lease)).first()
 
 
-def renew(connection: sa.Connection, lease: str, seconds: float, **progress: Any) -> None:
+def renew(connection: sa.Connection, lease: str, seconds: float, **progress: Any) -> bool:
     until = dialects.now(connection) + seconds
-    connection.execute(jobs.update().filter_by(lease=lease).values(lease_until=until, **progress))
+    return connection.execute(jobs.update().filter_by(lease=lease).values(lease_until=until, **progress)).rowcount > 0
 
 
 def succeed(connection: sa.Connection, lease: str, result: dict[str, Any]) -> bool:

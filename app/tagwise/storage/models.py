@@ -33,7 +33,9 @@ def active_model(connection: sa.Connection) -> ModelInfo | None:
 
 def previous_model(connection: sa.Connection) -> int | None:
     """The model that was active when the active one was trained."""
-    return connection.scalar(sa.select(models.c.previous_id).filter_by(id=read_state(connection).active_model))
+    active = read_state(connection).active_model
+    previous: int | None = connection.scalar(sa.select(models.c.previous_id).filter_by(id=active))
+    return previous
 
 
 def posts_learned_from(connection: sa.Connection, number: int) -> int:
