@@ -33,7 +33,7 @@ def _rows(source: Source, reading: Reading) -> Iterator[tuple[int, Row]]:
 
 def _resources(reading: Reading) -> dict[str, tuple[str, str]]:
     """A content id belongs to one post. The address, or a publication's hash, is what users have in common."""
-    resources = {}
+    resources: dict[str, tuple[str, str]] = {}
     if bookmarks := open_beside("bookmark", reading):
         resources |= {row[0]: (row[2], row[3]) for _, row in _table(bookmarks, reading) if len(row) >= 4}
     if publications := open_beside("bibtex", reading):

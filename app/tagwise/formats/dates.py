@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tagwise.formats.options import DateStyle
 from tagwise.formats.reading import shown
+from tagwise.records import EARLIEST, LATEST
 
 Seconds = NDArray[np.float64]
 
@@ -21,7 +22,6 @@ _DAY_AND_MONTH = re.compile(r"(?<![\w:./-])(\d{1,2})([./ -]) ?(\d{1,2})\2 ?\d{2,
 _ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
 _ZONES |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _SPREADSHEET_EPOCH = 25569
-_EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (1900, 9999))
 
 
 class AmbiguousDate(Exception):
@@ -54,7 +54,7 @@ def read_times(texts: pa.Array, style: DateStyle | None) -> tuple[Seconds, NDArr
     written = np.flatnonzero(given & ~numeric)
     for position, text in zip(written.tolist(), texts.take(written).to_pylist(), strict=True):
         seconds[position] = _from_text(text, style, position)
-    readable = (seconds >= _EARLIEST) & (seconds < _LATEST)
+    readable = (seconds >= EARLIEST) & (seconds <= LATEST)
     return np.where(given & readable, seconds.round(6), np.nan), given & ~readable
 
 
@@ -99,8 +99,10 @@ def _written(text: str, style: DateStyle | None, position: int) -> datetime:
             )
     # dateutil does not know the colon in a web log's `10/Oct/2000:13:55`, and reads JavaScript's `GMT+0100` as west.
     text = re.sub(r"(?<=/\d{4}):|(GMT|UTC)(?=[+-])|\(.*\)$", " ", text)
-    # A date with no year gets the year 1, and is then out of range.
-    return parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first, tzinfos=_zone)
+    moment = parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first, tzinfos=_zone)
+    if moment.year < 1000:
+        raise ValueError  # It has no year.
+    return moment
 
 
 def _zone(name: str | None, offset: int | None) -> int | None:

@@ -63,7 +63,17 @@ def read_delimited(source: Source, reading: Reading) -> Batches:
 
     layout = Layout(separator, reading.options.quotes, at + 1, len(header), map_columns(header, reading))
     batches = read_layout(path, layout, reading)
-    return map(spreadsheet_text.unguard, batches) if header in spreadsheet_text.HEADERS else batches
+    return map(_unguard, batches) if header in spreadsheet_text.HEADERS else batches
+
+
+def _unguard(batch: pa.Table) -> pa.Table:
+    guarded = rf"\A'({spreadsheet_text.FORMULA})"
+    return pa.table(
+        {
+            name: column if name == "line" else pc.replace_substring_regex(column, guarded, r"\1")
+            for name, column in zip(batch.column_names, batch.columns, strict=True)
+        }
+    )
 
 
 def read_layout(path: Path, layout: Layout, reading: Reading) -> Batches:

@@ -41,11 +41,13 @@ def _list_in(document: Any) -> list[Any]:
     """The records, which an API or an export often wraps in an object."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
+    if {"item", "url", "href"} & document.keys():
+        return [document]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and key != "tags"}
     if named := [key for key in _LIST_KEYS if key in lists]:
         return lists[named[0]]
     tables = [value for value in lists.values() if value and isinstance(value[0], dict)]
-    return tables[0] if len(tables) == 1 and not {"item", "url", "href"} & document.keys() else [document]
+    return tables[0] if len(tables) == 1 else [document]
 
 
 def _lines(path: Path, unreadable: Callable[[int, str], None]) -> Iterator[tuple[int, Any]]:

@@ -23,7 +23,7 @@ def read_netscape(source: Source, reading: Reading) -> Batches:
     if path.stat().st_size > limits.MAX_DOCUMENT_BYTES:
         raise reading.error(f"a bookmark file may hold {size(limits.MAX_DOCUMENT_BYTES)}.")
     page = _Page(reading)
-    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[call-arg, arg-type]
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     with path.open(encoding="utf-8") as file:
         for page.line, line in enumerate(file, 1):
             parser.feed(_REFERENCE.sub(_whole_references_only, line).replace("\0", "").encode())

@@ -36,7 +36,8 @@ class Source:
             return self.reading.options.encoding, 1.0
         # Plain ASCII can look like the escapes of UTF-7 and HZ.
         guess = chardet.detect(self.start, max_bytes=_CHUNK // 4, exclude_encodings=["utf-7", "hz"])
-        return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"], guess["confidence"]
+        # A wrong guess of UTF-8 does no harm: decoding fails, at a line that can be named.
+        return ("utf-8", 1.0) if guess["encoding"] in ("ascii", "utf-8") else (guess["encoding"], guess["confidence"])
 
     @cached_property
     def preview(self) -> str:
@@ -57,7 +58,7 @@ class Source:
             encoding, confidence = published_in, 1.0
         if encoding is None or confidence < _LEAST_CONFIDENCE:
             raise self.reading.error(
-                f"its encoding is not UTF-8, and there is too little accented text to be sure that it is {encoding}. "
+                f"it is not UTF-8, and its text does not show for certain which encoding it has ({encoding}, perhaps). "
                 "Give --encoding (windows-1252 for Western European languages), or save the file as UTF-8."
             )
         self.reading.report.encoding = self.reading.report.encoding or encoding.lower()

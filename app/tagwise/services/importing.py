@@ -28,11 +28,13 @@ def import_files(
     paths: Sequence[Path],
     options: ImportOptions | None = None,
     progress: Progress = lambda name, fraction: None,
+    *,
+    names: Sequence[str] | None = None,
     before_commit: Callable[[Connection, ImportSummary], None] = lambda connection, summary: None,
 ) -> ImportSummary:
     """Add the files' posts and catalogue entries to what is stored, in one transaction."""
     options = options or ImportOptions()
-    reports = [FileReport(path.name) for path in paths]
+    reports = [FileReport(name) for name in names or [_printable(path.name) for path in paths]]
     with open_workbench() as bench:
         for path, report in zip(paths, reports, strict=True):
             reading = partial(progress, f"Reading {report.name}")
@@ -69,6 +71,11 @@ def _write(write: revisions.Write, bench: Workbench, direct: bool, progress: Cal
     return plan
 
 
+def _printable(name: str) -> str:
+    """A file's name need not be valid in any encoding."""
+    return name.encode(errors="replace").decode()
+
+
 def _summary(plan: Plan, reports: list[FileReport], dry_run: bool) -> ImportSummary:
     posts = plan.new["post"], plan.posts_updated, plan.posts_unchanged, 0
     return ImportSummary(reports, dry_run, *posts, plan.entries_added, plan.entries_updated)
@@ -80,10 +87,8 @@ def _replace(db: Database, bench: Workbench, options: ImportOptions, reports: li
     user = options.user or ""
     if bench.count("entries"):
         raise Invalid("--replace is for one user's posts. Import the catalogue by itself.")
-    if (other := bench.other_user(user)) is not None:
-        raise Invalid(
-            f"--replace is for the posts of {user!r}, but there are posts of {other!r}. Nothing was imported."
-        )
+    if bench.has_other_user(user):
+        raise Invalid("--replace is for the posts of --user alone, but there are others. Nothing was imported.")
     if not bench.rows:
         raise Invalid("There are no posts to import, so that --replace would delete every post.")
     if bench.count("posts") > limits.MAX_REPLACE:

@@ -109,10 +109,10 @@ def _compare_posts(connection: sa.Connection, any_known: bool) -> None:
 
     crowded = connection.exec_driver_sql(
         f"""
-        SELECT u.name, i.name
+        SELECT i.name
         FROM (SELECT post_id, count(*) AS more FROM import_news WHERE stored_position IS NULL GROUP BY post_id) n
-        CROSS JOIN posts p CROSS JOIN users u CROSS JOIN items i
-        WHERE p.id = n.post_id AND u.id = p.user_id AND i.id = p.item_id
+        CROSS JOIN posts p CROSS JOIN items i
+        WHERE p.id = n.post_id AND i.id = p.item_id
             AND more + (SELECT count(*) FROM taggings g WHERE g.post_id = n.post_id) > {limits.MAX_TAGS_PER_POST}"""
     ).first()
     if crowded:

@@ -81,7 +81,7 @@ ALTER TABLE used RENAME TO spellings;
 """
 
 WORDS = "LEFT JOIN words a ON a.seq = title_seq LEFT JOIN words b ON b.seq = text_seq"
-_OWNERS = "JOIN users u ON u.code = pair >> 32 JOIN items i ON i.code = pair & 4294967295"
+_ITEM = "JOIN items i ON i.code = pair & 4294967295"
 
 TABLES = {
     "users": "SELECT code, name FROM users ORDER BY code",
@@ -120,7 +120,7 @@ class Workbench:
         self._fold_tags()
         self._connection.execute(_GROUP + _DROP_UNUSED_SPELLINGS)
         crowded = self._connection.execute(
-            f"""SELECT u.name, i.name FROM posts p {_OWNERS}
+            f"""SELECT i.name FROM posts p {_ITEM}
             WHERE p.code IN (SELECT post FROM taggings GROUP BY post HAVING count(*) > {limits.MAX_TAGS_PER_POST})"""
         ).fetchone()
         if crowded:
@@ -143,15 +143,14 @@ class Workbench:
     def batches(self, query: str) -> Iterator[pa.RecordBatch]:
         yield from self._connection.sql(query).to_arrow_reader(_BATCH)
 
-    def other_user(self, user: str) -> str | None:
-        found = self._connection.execute("SELECT name FROM users WHERE name <> ?", [user]).fetchone()
-        return str(found[0]) if found else None
+    def has_other_user(self, user: str) -> bool:
+        return bool(self._connection.execute("SELECT 1 FROM users WHERE name <> ?", [user]).fetchone())
 
     def post_writes(self) -> list[PostWrite]:
         """The posts of an import that has one user. What a file does not say is left as it is stored."""
         rows = self._connection.execute(
             f"""
-            SELECT i.name, coalesce(typed, []), time, a.title, b.text, private, guessed FROM posts p {_OWNERS} {WORDS}
+            SELECT i.name, coalesce(typed, []), time, a.title, b.text, private, guessed FROM posts p {_ITEM} {WORDS}
             LEFT JOIN (
                 SELECT post, list(text ORDER BY position) FILTER (NOT machine) AS typed,
                     list(text ORDER BY position) FILTER (machine) AS guessed
@@ -168,11 +167,10 @@ class Workbench:
         return self.count("posts WHERE private IS NULL AND private_if_new") > 0
 
 
-def too_many_tags(user: str, item: str) -> TooLarge:
+def too_many_tags(item: str) -> TooLarge:
+    # The user is not named: a failed job's error is stored, and must not outlast their erasure.
     limit = limits.MAX_TAGS_PER_POST
-    return TooLarge(
-        f"The post of {user!r} on {item[:200]!r} would have more than {limit:,} tags. Nothing was imported."
-    )
+    return TooLarge(f"A post on {item[:200]!r} would have more than {limit:,} tags. Nothing was imported.")
 
 
 @contextmanager

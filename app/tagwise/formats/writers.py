@@ -1,0 +1,92 @@
+"""Posts and the catalogue as files that an import reads back."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
+from html import escape
+from typing import TextIO
+
+from tagwise.formats.options import ExportFormat
+from tagwise.formats.spreadsheet_text import CATALOGUE_HEADER, POST_HEADER, guard
+from tagwise.records import CatalogueEntry, Post, to_micros
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+_HTML_HEAD = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
+<META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
+<META HTTP-EQUIV="Content-Security-Policy" CONTENT="default-src 'none'">
+<TITLE>Bookmarks</TITLE>
+<H1>Bookmarks</H1>
+<DL><p>
+"""
+
+
+def iso(time: float | None) -> str | None:
+    micros = to_micros(time)
+    return None if micros is None else (_EPOCH + timedelta(microseconds=micros)).isoformat().replace("+00:00", "Z")
+
+
+def write_json_lines(posts: Iterable[Post], out: TextIO) -> None:
+    for post in posts:
+        record = {
+            "user": post.user,
+            "item": post.item,
+            "tags": post.tags,
+            "timestamp": iso(post.time),
+            "title": post.title,
+            "text": post.text,
+            "private": post.private,
+            "machine_tags": post.machine_tags,
+        }
+        out.write(_json(record) + "\n")
+
+
+def write_csv(posts: Iterable[Post], out: TextIO) -> None:
+    """One tagging a row. A post's title and text stand in its first row."""
+    write = _table(POST_HEADER, out)
+    for post in posts:
+        time, private, words = iso(post.time), "true" if post.private else "false", (post.title, post.text)
+        for tag in post.tags or ("",):
+            write(post.user, post.item, tag, time, private, *words)
+            words = None, None
+
+
+def _table(header: list[str], out: TextIO) -> Callable[..., object]:
+    # Every cell is quoted: where a spreadsheet splits at semicolons, `a;=1` would otherwise start a formula.
+    csv.writer(out).writerow(header)
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    return lambda *cells: writer.writerow([guard(cell or "") for cell in cells])
+
+
+def write_html(posts: Iterable[Post], out: TextIO) -> None:
+    out.write(_HTML_HEAD)
+    for post in posts:
+        # Any other item, such as `javascript:…`, must not become a link.
+        link = "HREF" if post.item.lower().startswith(("http://", "https://")) else "DATA-TAGWISE-ITEM"
+        attributes = {
+            link: post.item,
+            "ADD_DATE": None if post.time is None else str(int(post.time)),
+            "PRIVATE": str(int(post.private)),
+            "TAGS": ",".join(tag.replace(",", " ") for tag in post.tags),  # The format cannot escape a comma.
+            "DATA-TAGWISE-USER": post.user,
+        }
+        written = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items() if value)
+        out.write(f"<DT><A {written}>{escape(post.title or '')}</A>\n")
+        if post.text:
+            out.write(f"<DD>{escape(post.text)}\n")
+    out.write("</DL><p>\n")
+
+
+POST_WRITERS = {ExportFormat.JSONL: write_json_lines, ExportFormat.CSV: write_csv, ExportFormat.HTML: write_html}
+
+
+def write_catalogue(entries: Iterable[CatalogueEntry], format: ExportFormat, out: TextIO) -> None:
+    rows = ((entry.item, entry.title, entry.text) for entry in entries)
+    if format is ExportFormat.CSV:
+        write = _table(CATALOGUE_HEADER, out)
+        for row in rows:
+            write(*row)
+    else:
+        out.writelines(_json(dict(zip(CATALOGUE_HEADER, row, strict=True))) + "\n" for row in rows)

@@ -1,0 +1,25 @@
+"""Everything stored, a page at a time and in the order of its creation."""
+
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from tagwise.records import CatalogueEntry, Post
+from tagwise.storage.posts import read_posts
+from tagwise.storage.schema import items, posts, users
+
+_PAGE = 5000
+
+
+def all_posts(connection: sa.Connection, user: str | None) -> Iterator[Post]:
+    owned = posts.c.user_id == sa.select(users.c.id).where(users.c.name == user).scalar_subquery()
+    last = -1
+    while page := read_posts(connection, sa.and_(posts.c.id > last, sa.true() if user is None else owned), _PAGE):
+        yield from (page[id] for id in sorted(page))
+        last = max(page)
+
+
+def all_entries(connection: sa.Connection) -> Iterator[CatalogueEntry]:
+    query = sa.select(items.c.name, items.c.title, items.c.text).where(items.c.catalogued).order_by(items.c.id)
+    for row in connection.execute(query, execution_options={"yield_per": _PAGE}):
+        yield CatalogueEntry(*row)
