@@ -17,10 +17,22 @@ Flags = NDArray[np.bool_]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+_OPTIONS = {"cache": True, "fastmath": {"contract", "reassoc", "nsz", "arcp"}, "error_model": "numpy"}
+
+
 def compiled(function: _Function) -> _Function:
-    """Compile a loop over arrays on first use, and keep the machine code on disk."""
-    maths = {"contract", "reassoc", "nsz", "arcp"}
-    return cast(_Function, numba.njit(cache=True, nogil=True, fastmath=maths, error_model="numpy")(function))
+    """Compile a long loop over arrays on first use, keep the machine code on disk, and let other threads run."""
+    return cast(_Function, numba.njit(nogil=True, **_OPTIONS)(function))
+
+
+def brief(function: _Function) -> _Function:
+    """Compile a loop that runs within a request. It keeps the GIL, which a busy thread would be slow to give back."""
+    return cast(_Function, numba.njit(**_OPTIONS)(function))
+
+
+def inlined(function: _Function) -> _Function:
+    """Compile a few lines into each loop that calls them."""
+    return cast(_Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
 class Sparse(NamedTuple):
@@ -42,6 +54,31 @@ class Sparse(NamedTuple):
     @classmethod
     def empty(cls) -> "Sparse":
         return cls(np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+
+@inlined
+def span_of(indptr: Array, row: int) -> tuple[int, int]:
+    """Where a CSR row lies. An unknown row is empty."""
+    return (np.int64(indptr[row]), np.int64(indptr[row + 1])) if 0 <= row < len(indptr) - 1 else (0, 0)  # type: ignore[return-value]
+
+
+@inlined
+def position_of(ordered: Array, value: int) -> int:
+    """Where a value stands in a rising array, or -1."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) >> 1
+        if ordered[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(ordered) and ordered[low] == value else -1
+
+
+@inlined
+def value_of(values: Array, at: int, default: float) -> float:
+    """A learned value for an id that may be newer than the model."""
+    return values[at] if 0 <= at < len(values) else default  # type: ignore[no-any-return]
 
 
 def offsets(lengths: Array) -> Longs:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, compiled
+from tagwise.core.arrays import Array, Ints, brief, inlined
 
 TEXT, TITLE, ADDRESS = 0, 1, 2
 MAX_WORDS = 128
@@ -43,7 +43,7 @@ def _letters() -> Ints:
     return table
 
 
-@compiled
+@brief
 def _stem(word: Ints, size: int) -> int:
     """Hash a word without the commonest English endings, cut short so that other languages' endings go too."""
     if size > 3 and word[size - 1] == _S and word[size - 2] != _S:
@@ -62,7 +62,7 @@ def _stem(word: Ints, size: int) -> int:
     return code
 
 
-@compiled
+@inlined
 def mix(code: int, value: int) -> int:
     """Extend a 29-bit hash by one value."""
     mixed = ((np.int64(code) * 2097169 + value) & 0x3FFFFFFFFFFFF) * 8191
@@ -70,7 +70,7 @@ def mix(code: int, value: int) -> int:
     return (mixed >> 20) & 0x1FFFFFFF
 
 
-@compiled
+@brief
 def _split(text: Array, letters: Ints, documents: int) -> tuple[Ints, Ints]:
     """`text` holds a title, an address and a text for each document, each ended by a NUL."""
     lengths = np.zeros(documents, np.int32)
@@ -125,7 +125,7 @@ def split(title: str | None, item: str | None = None, text: str | None = None) -
     return split_many([(title, item, text)])[1] if title or text or (item and "/" in item) else NO_WORDS
 
 
-@compiled
+@brief
 def completed(own: Ints, of_item: Ints, into: Ints) -> int:
     """Write a post's words, then its item's for each place that the post left empty. Returns how many."""
     size = places = 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, Longs, compiled
+from tagwise.core.arrays import Array, Ints, Longs, compiled, inlined
 from tagwise.core.folding import fold, skeleton
 from tagwise.core.library.names import Names, Texts
 from tagwise.core.library.pool import Pool, Rows, grown, row_of
@@ -22,6 +22,29 @@ class Phrases(NamedTuple):
     """A hash of each tag's first words."""
     buckets: Rows
     """The tags whose code leaves each remainder."""
+
+
+class Letters(NamedTuple):
+    names: Rows
+    """Each tag's skeleton, as code points."""
+    signature: Longs
+
+
+@inlined
+def signature(letters: Ints) -> int:
+    """A bit for each letter, which rules most tags out of a search at a glance."""
+    bits = 0
+    for letter in letters:
+        bits |= 1 << (letter % 62)
+    return bits
+
+
+@compiled
+def _signatures(names: Rows, tags: Ints) -> Longs:
+    found = np.zeros(len(tags), np.int64)
+    for at, tag in enumerate(tags):
+        found[at] = signature(row_of(names, tag))
+    return found
 
 
 @compiled
@@ -46,6 +69,8 @@ class Lexicon:
         self.aliases: dict[str, int] = {}
         self.changes = 0
         """Rises with each new tag, for whoever caches something about the names."""
+        self._letters = Pool(np.int32)
+        self._signature: Longs = np.zeros(0, np.int64)
         self._words = Pool(np.int32)
         self._code: Ints = np.zeros(0, np.int32)
         self._buckets = Pool(np.int32)
@@ -53,6 +78,10 @@ class Lexicon:
     @property
     def phrases(self) -> Phrases:
         return Phrases(self._words.rows, self._code, self._buckets.rows)
+
+    @property
+    def letters(self) -> Letters:
+        return Letters(self._letters.rows, self._signature)
 
     def find(self, text: str) -> int:
         key = fold(text)
@@ -93,17 +122,33 @@ class Lexicon:
     def cover(self, spelling: int, tag: int) -> None:
         self.tag_of = grown(self.tag_of, spelling + 1, -1)
         self.skeleton = grown(self.skeleton, tag + 1)
+        self._signature = grown(self._signature, tag + 1)
         self._code = grown(self._code, tag + 1)
 
     def _describe(self, tags: Ints, keys: list[str]) -> None:
-        self.skeleton[tags] = [skeleton_code(key) for key in keys]
+        skeletons = list(map(skeleton, keys))
+        self.skeleton[tags] = [_code_of(letters) for letters in skeletons]
+        self._letters.extend(tags, np.array(list(map(len, skeletons))), _code_points("".join(skeletons)))
+        self._signature[tags] = _signatures(self._letters.rows, tags)
         self._words.extend(tags, *split_many([(key, None, None) for key in keys]))
         self._code[tags] = _phrase_codes(self._words.rows, tags)
         self.changes += 1
 
 
+def _code_of(letters: str) -> int:
+    return hash(letters) | 1
+
+
+def _code_points(letters: str) -> Ints:
+    return np.frombuffer(bytearray(letters, "utf-32-le", "replace"), np.int32)
+
+
 def skeleton_code(tag: str) -> int:
-    return hash(skeleton(tag)) | 1
+    return _code_of(skeleton(tag))
+
+
+def letters_of(typed: str) -> Ints:
+    return _code_points(skeleton(typed))
 
 
 def _grouped(members: Array, group_of: Array, groups: int) -> Pool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Doubles, Flags, Ints, compiled, offsets
+from tagwise.core.arrays import Array, Doubles, Flags, Ints, brief, offsets
 from tagwise.core.corpus import Corpus
 from tagwise.core.folding import fold
 from tagwise.core.library import tally
@@ -22,7 +22,7 @@ from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.vocabulary import Vocabulary
 from tagwise.core.words import split
 
-POPULAR_ITEMS = 1200
+POPULAR_ITEMS = 128
 
 
 class PostColumns(NamedTuple):
@@ -35,7 +35,7 @@ class PostColumns(NamedTuple):
     tags: Rows
 
 
-@compiled
+@brief
 def _relink(rows: Rows, row: int, post: int, time: Doubles, step: int) -> None:
     """Insert a post into a row ordered by (time, id), or take it out."""
     spans, data = rows
@@ -68,6 +68,8 @@ class Library:
         self.item_tags = tally.tally_of(corpus.public.item_tags)
         self.savers: Ints = np.bincount(corpus.item[shared], minlength=corpus.item_limit).astype(np.int32)
         """The number of public posts on each item."""
+        self.shared_posts: Ints = np.bincount(corpus.user[shared], minlength=corpus.user_limit).astype(np.int32)
+        """Each user's number of public posts."""
         self.public_posts = int(shared.sum())
         self.tag_counts: Ints = np.asarray(corpus.user_tags.sum(1, dtype=np.float64)).ravel().astype(np.int32)
         """Each user's number of taggings, private ones included."""
@@ -122,6 +124,7 @@ class Library:
     def put_user(self, id: int, name: str) -> None:
         self.users.put(id, name)
         self.tag_counts = grown(self.tag_counts, id + 1)
+        self.shared_posts = grown(self.shared_posts, id + 1)
 
     def remove_user(self, id: int) -> None:
         for post in self.user_posts[id][::-1].tolist():
@@ -188,6 +191,7 @@ class Library:
             self._link(self.item_posts, item, post, step)
             tally.count(self.item_tags, item, tags, step)
             self.savers[item] += step
+            self.shared_posts[user] += step
             self.public_posts += step
             self._leaders.changed(item, int(self.savers[item]), step)
 

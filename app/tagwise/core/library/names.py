@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, compiled
+from tagwise.core.arrays import Array, Ints, brief
 from tagwise.core.library.pool import Pool, Rows, row_of
 
 
-@compiled
+@brief
 def _joined(rows: Rows, wanted: Ints) -> Array:
     size = 0
     for row in wanted:

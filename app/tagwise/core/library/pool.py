@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, compiled, offsets
+from tagwise.core.arrays import Array, Ints, compiled, inlined, offsets
 
 MAX_ENTRIES = 2**31 - 1
 
@@ -15,12 +15,16 @@ class Rows(NamedTuple):
     data: Array
 
 
-@compiled
+@inlined
+def bounds_of(spans: Ints, row: int) -> tuple[int, int]:
+    return (spans[row, 0], spans[row, 1]) if 0 <= row < len(spans) else (0, 0)
+
+
+@inlined
 def row_of(rows: Rows, row: int) -> Array:
     """One row, which is empty when unknown."""
-    if row < 0 or row >= len(rows.spans):
-        return rows.data[:0]
-    return rows.data[rows.spans[row, 0] : rows.spans[row, 1]]
+    start, end = bounds_of(rows.spans, row)
+    return rows.data[start:end]
 
 
 @compiled

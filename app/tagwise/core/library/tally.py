@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs, compiled
+from tagwise.core.arrays import Ints, Longs, brief, inlined
 from tagwise.core.library.pool import Pool, Rows
 
 COUNT = 2**32 - 1
 
 
-@compiled
+@inlined
 def place_of(entries: Longs, key: int) -> int:
     low, high = 0, len(entries)
     while low < high:
@@ -22,13 +22,13 @@ def place_of(entries: Longs, key: int) -> int:
     return low
 
 
-@compiled
+@inlined
 def count_of(entries: Longs, key: int) -> int:
     at = place_of(entries, key)
     return entries[at] & COUNT if at < len(entries) and entries[at] >> 32 == key else 0
 
 
-@compiled
+@brief
 def _change(rows: Rows, row: int, keys: Ints, step: int) -> None:
     spans, data = rows
     for key in keys:

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, compiled
+from tagwise.core.arrays import Ints, brief
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.pool import Rows, grown, row_of
 from tagwise.core.library.tally import count, count_of, tally_of
 
-POPULAR_TAGS = 256
+POPULAR_TAGS = 24
 
 
-@compiled
+@brief
 def _choose(tags: Ints, spellings_of: Rows, own: Rows, user: int, public: Ints) -> Ints:
     mine = row_of(own, user)
     chosen = np.full(len(tags), -1, np.int32)
@@ -31,9 +31,9 @@ class Vocabulary:
         self.lexicon = lexicon
         self.find = lexicon.find
         self.user_tags = tally_of(user_tags)
-        self.public: Ints = np.bincount(
-            np.maximum(lexicon.tag_of, 0), public_spellings, len(lexicon.skeleton)
-        ).astype(np.int32)
+        self.public: Ints = np.bincount(np.maximum(lexicon.tag_of, 0), public_spellings, len(lexicon.skeleton)).astype(
+            np.int32
+        )
         """The number of public posts with each tag."""
         self._user_spellings = tally_of(user_spellings)
         self._public_spellings = public_spellings

@@ -1,0 +1,130 @@
+"""The scratch table on which signals gather their evidence for one request: a row for each candidate."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwise.core.arrays import Flags, Floats, Ints, brief, inlined
+
+FIRST_ROW = 2
+"""Row 0 stays zero, for keys that have no row. Row 1 takes what no longer fits."""
+
+
+class Board(NamedTuple):
+    slot: Ints
+    """The row of each key, or 0."""
+    keys: Ints
+    """The key of each row. Entry 0 holds the number of rows in use."""
+    values: Floats
+    """Rows by columns. The last row holds the context, which is the same for every candidate."""
+
+
+def new_board(keys: int, rows: int, columns: int) -> Board:
+    board = Board(np.zeros(keys, np.int32), np.zeros(rows, np.int32), np.zeros((rows + 1, columns), np.float32))
+    board.keys[0] = FIRST_ROW
+    return board
+
+
+@inlined
+def row_for(slot: Ints, keys: Ints, key: int) -> int:
+    """A key's row, which is opened when it has none. A model may know keys that the library no longer does."""
+    if key >= len(slot):
+        return 1
+    row: int = slot[key]
+    if row == 0:
+        row = keys[0]
+        if row == len(keys):
+            return 1
+        keys[0], keys[row], slot[key] = row + 1, key, row
+    return row
+
+
+def candidates(board: Board) -> Ints:
+    return board.keys[FIRST_ROW : board.keys[0]]
+
+
+@brief
+def clear(board: Board) -> None:
+    slot, keys, values = board
+    for row in range(FIRST_ROW, keys[0]):
+        slot[keys[row]] = 0
+    used = values.reshape(-1)[: keys[0] * values.shape[1]]
+    for at in range(len(used)):
+        used[at] = 0
+    values[-1] = 0
+    keys[0] = FIRST_ROW
+
+
+@brief
+def enter(board: Board, candidates: Ints) -> None:
+    """Make these candidates, with no evidence yet."""
+    for key in candidates:
+        row_for(board.slot, board.keys, key)
+
+
+@inlined
+def _worse(scores: Floats, keys: Ints, a: int, b: int) -> bool:
+    return bool(scores[a] < scores[b] or (scores[a] == scores[b] and keys[a] > keys[b]))
+
+
+@inlined
+def _sink(heap: Ints, size: int, entry: int, scores: Floats, keys: Ints) -> None:
+    at = 0
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        child += child + 1 < size and _worse(scores, keys, heap[child + 1], heap[child])
+        if not _worse(scores, keys, heap[child], entry):
+            break
+        heap[at], at = heap[child], child
+    heap[at] = entry
+
+
+@brief
+def best(scores: Floats, keys: Ints, n: int) -> Ints:
+    """The positions of the n highest scores that are not negative, best first. The lower key wins a tie."""
+    heap = np.empty(min(n, len(scores)), np.int32)
+    size = 0
+    for entry in range(len(scores) if n else 0):
+        if scores[entry] < 0:
+            continue
+        if size < len(heap):
+            at = size
+            while at and _worse(scores, keys, entry, heap[(at - 1) >> 1]):
+                heap[at], at = heap[(at - 1) >> 1], (at - 1) >> 1
+            heap[at] = entry
+            size += 1
+        elif _worse(scores, keys, heap[0], entry):
+            _sink(heap, size, entry, scores, keys)
+    for end in range(size - 1, 0, -1):
+        entry, heap[end] = heap[end], heap[0]
+        _sink(heap, end, entry, scores, keys)
+    return heap[:size]
+
+
+@brief
+def promise_of(board: Board, weights: Floats, allowed: Flags) -> Floats:
+    """A weighted sum of each row, and -1 for rows that may not be offered. `allowed` starts at FIRST_ROW."""
+    values = board.values
+    promise = np.empty(board.keys[0], np.float32)
+    for row in range(len(promise)):
+        total = np.float32(0)
+        for column in range(values.shape[1]):
+            total += values[row, column] * weights[column]
+        promise[row] = total if row >= FIRST_ROW and allowed[row - FIRST_ROW] else -1
+    return promise
+
+
+@brief
+def shortlist(board: Board, promise: Floats, n: int, width: int) -> tuple[Ints, Floats]:
+    """The n most promising keys and their evidence, widened to `width`. The last columns say how each was placed."""
+    rows = best(promise, board.keys, n)
+    values = board.values
+    keys, evidence = np.empty(len(rows), np.int32), np.zeros((len(rows), width), np.float32)
+    for at, row in enumerate(rows):
+        keys[at] = board.keys[row]
+        for column in range(values.shape[1]):
+            evidence[at, column] = values[row, column] + values[-1, column]
+        evidence[at, -3] = promise[row]
+        evidence[at, -2] = promise[row] / (promise[rows[0]] + 1e-9)
+        evidence[at, -1] = 1 / (1 + at)
+    return keys, evidence

@@ -1,0 +1,54 @@
+"""The core's front door: questions by name in, answers by name out."""
+
+import numpy as np
+
+from tagwise.core.items.answers import recommend
+from tagwise.core.items.similar import similar_items
+from tagwise.core.learned import Learned
+from tagwise.core.library.literal import LiteralPost, library_of
+from tagwise.core.queries import (
+    GRANULARITIES,
+    Granularity,
+    ItemAnswer,
+    ItemFilter,
+    ItemQuery,
+    SimilarQuery,
+    TagAnswer,
+    TagQuery,
+)
+from tagwise.core.ranker import Ranker
+from tagwise.core.tags.answers import suggest_tags
+from tagwise.core.tags.rulebook import strongest_rule
+
+
+class Engine(Ranker):
+    def suggest_tags(self, query: TagQuery) -> TagAnswer:
+        return suggest_tags(self, query)
+
+    def recommend(self, query: ItemQuery) -> ItemAnswer:
+        return recommend(self, query)
+
+    def similar_items(self, query: SimilarQuery) -> ItemAnswer:
+        return similar_items(self, query)
+
+    def users_by_granularity(self) -> dict[Granularity, int]:
+        counts = self.library.tag_counts[np.flatnonzero(self.library.user_posts.lengths())]
+        levels = np.where(counts >= self.learned.individual_from, 2, counts >= self.learned.stereotype_from)
+        return dict(zip(GRANULARITIES, np.bincount(levels, minlength=3).tolist(), strict=True))
+
+    def warm_up(self) -> None:
+        """Run every compiled loop once on a scratch library, so that no request waits for the compiler."""
+        library = library_of(
+            [LiteralPost(user, f"a/{item}", ["x", "y"], 1.0, title="x") for user, item in ("ab", "cb", "cd")]
+        )
+        library.put_spelling(2, 2, "z")
+        library.put_post(3, 0, 1, 2.0, False, [2], "z", None)
+        library.remove_post(3)
+        scratch = Engine(library, Learned.none())
+        scratch.suggest_tags(TagQuery("a", 2.0, "a/b", "x", tags=["x"], prefix="y"))
+        scratch.suggest_tags(TagQuery("a", 2.0, tags=["x"], strategy="rules"))
+        strongest_rule(scratch.learned.rulebooks[0], 0, library.posts.tags[0], 0)
+        scratch.recommend(ItemQuery("a", 2.0, diversity=0.5, only=ItemFilter(["x"])))
+        scratch.recommend(ItemQuery("a", 2.0, strategy="recency"))
+        for own_only in False, True:
+            scratch.similar_items(SimilarQuery("a/b", "c", own_only))

@@ -1,0 +1,146 @@
+"""Turns a request for items into ids, and the ranked ids into named items with their reasons."""
+
+import numpy as np
+
+from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of
+from tagwise.core.blend.board import Board
+from tagwise.core.blend.network import Scoring
+from tagwise.core.items import ranking
+from tagwise.core.items.diversity import diversified
+from tagwise.core.items.ranking import SHORTLIST, ItemLimits
+from tagwise.core.items.signals import LAYOUT
+from tagwise.core.items.signals.interests import CROWDS_LATEST, EXPANDED, LATEST, OWN
+from tagwise.core.items.signals.linked import BY_TAGS, IN_SEQUENCE, TOGETHER
+from tagwise.core.items.taste import ItemScene
+from tagwise.core.items.titles import own_titles_of, titles_of
+from tagwise.core.library.library import Library
+from tagwise.core.library.pool import Rows, row_of
+from tagwise.core.library.tally import count_of
+from tagwise.core.queries import GRANULARITIES, ItemAnswer, ItemFilter, ItemQuery, ItemSuggestion, Reason
+from tagwise.core.ranker import NO_IDS, Ranker
+
+_TEXTS = {
+    "saved_together": "Saved by people who saved “{}”",
+    "saved_next": "Often saved around the same time as “{}”",
+    "recency": "Tagged like “{}”, one of your recent items",
+    "tags": "Tagged “{}”, which fits your interests",
+    "rule": "Tagged “{}”, which goes with your recent tags",
+    "similar_users": "Saved by people with similar items or tags",
+    "popular": "Among the most saved items that fit",
+}
+_TOGETHER, _NEXT, _RECENCY, _TAGS, _RULE, _POPULAR = map(
+    LAYOUT.kinds.index, ("saved_together", "saved_next", "recency", "tags", "rule", "popular")
+)
+
+
+@brief
+def _anchors(
+    items: Ints, places: Ints, kinds: Ints, slot: Ints, sources: Ints, tags: Board, profiles: Sparse, live: Rows
+) -> Ints:
+    """The own item or the tag that each reason names. A tag is named only while a public post gives it to the item."""
+    anchors = np.full(len(items), -1, np.int32)
+    for at, item in enumerate(items):
+        if kinds[at] == _TOGETHER:
+            anchors[at] = sources[slot[item], TOGETHER]
+        elif kinds[at] == _NEXT:
+            anchors[at] = sources[slot[item], IN_SEQUENCE]
+        elif kinds[at] == _RECENCY:
+            anchors[at] = sources[places[at], BY_TAGS]
+        elif kinds[at] == _TAGS or kinds[at] == _RULE:
+            start, end = span_of(profiles.indptr, item)
+            top = 0.0
+            for position in range(start, end):
+                tag = profiles.keys[position]
+                weights = tags.values[tags.slot[tag] if tag < len(tags.slot) else 0]
+                fit = (
+                    weights[EXPANDED] if kinds[at] == _RULE else weights[OWN] + weights[LATEST] + weights[CROWDS_LATEST]
+                )
+                if fit * profiles.weights[position] > top and count_of(row_of(live, item), tag):
+                    top, anchors[at] = fit * profiles.weights[position], tag
+    return anchors
+
+
+def _reasons(scene: ItemScene, kinds: Ints, anchors: Ints) -> list[Reason]:
+    library, pairs = scene.library, list(zip(kinds.tolist(), anchors.tolist(), strict=True))
+    made: dict[tuple[int, int], Reason] = dict.fromkeys(pairs, {"kind": "", "text": ""})
+    tags = np.array([anchor for kind, anchor in made if kind in (_TAGS, _RULE)], np.int32)
+    items = np.array([anchor for kind, anchor in made if kind not in (_TAGS, _RULE)], np.int32)
+    tag_names = iter(library.vocabulary.spell_many(tags, scene.taste.user))
+    item_names = zip(own_titles_of(library, items, scene.taste.posts), library.items.many(items), strict=True)
+    for kind, anchor in made:
+        if kind in (_TAGS, _RULE):
+            name = next(tag_names)
+        else:
+            title, address = next(item_names)
+            name = title or address
+        text = _TEXTS[LAYOUT.kinds[kind]]
+        text = text.format(name) if name or "{}" not in text else "Tagged like items that interest you"
+        made[kind, anchor] = {"kind": LAYOUT.kinds[kind], "text": text}
+    return [made[pair] for pair in pairs]
+
+
+def limits_for(library: Library, user: int, only: ItemFilter | None, also_barred: Ints) -> ItemLimits | None:
+    """None where the request requires a tag that does not exist."""
+    barred = np.concatenate((library.dismissed[user], also_barred))
+    if only is None:
+        return ItemLimits(barred)
+    lexicon = library.lexicon
+    if any(lexicon.find(tag) < 0 for tag in only.require_tags):
+        return None
+    barred = np.concatenate((barred, library.items.known(only.exclude_items)))
+    return ItemLimits(barred, lexicon.known(only.require_tags), lexicon.known(only.exclude_tags))
+
+
+def _varied(scene: ItemScene, items: Ints, scores: Floats, diversity: float) -> Ints:
+    """An order that mixes each shortlist by itself, so that pages agree."""
+    parts = [slice(start, start + SHORTLIST) for start in range(0, max(len(items), 1), SHORTLIST)]
+    profiles = scene.learned.profiles
+    return np.concatenate([part.start + diversified(items[part], scores[part], profiles, diversity) for part in parts])
+
+
+def _ranked(ranker: Ranker, scene: ItemScene, limits: ItemLimits, query: ItemQuery) -> tuple[Ints, Floats, Ints, Ints]:
+    """The page's items, scores, kinds of reason and anchors."""
+    board, end = ranker.item_board, query.offset + query.n
+    n = -(-end // SHORTLIST) * SHORTLIST if query.diversity else end
+    if query.strategy == "recency":
+        alpha = ranker.learned.alpha if query.alpha is None else query.alpha
+        items, scores, anchors = ranking.by_recency(scene, board, limits, n, alpha)
+        top = np.arange(len(items), dtype=np.int32)
+    else:
+        items, evidence = ranking.gather(scene, board, limits, n)
+        scoring = Scoring(evidence, LAYOUT, ranker.learned.item_blend)
+        scores = scoring.scores
+        top = ranking.top_items(items, scores, n)
+    if query.diversity:
+        top = top[_varied(scene, items[top], scores[top], float(query.diversity))]
+    top = top[query.offset : end]
+    page = items[top]
+    if query.strategy == "recency":
+        return page, scores[top], np.where(anchors[top] >= 0, _RECENCY, _POPULAR), anchors[top]
+    kinds, live = scoring.reasons(top), ranker.library.item_tags.rows
+    anchors = _anchors(page, top, kinds, board.slot, scene.sources, scene.tag_board, scene.learned.profiles, live)
+    return page, scores[top], kinds, anchors
+
+
+def suggestions(
+    library: Library, items: Ints, titles: list[str], scores: Floats, reasons: list[Reason]
+) -> list[ItemSuggestion]:
+    rows = zip(library.items.many(items), titles, scores.astype(np.float64).round(6).tolist(), reasons, strict=True)
+    return [{"item": item, "title": title or None, "score": score, "reason": why} for item, title, score, why in rows]
+
+
+def recommend(ranker: Ranker, query: ItemQuery) -> ItemAnswer:
+    library = ranker.library
+    user = -1 if query.user is None else library.users.find(query.user)
+    given = tags = NO_IDS
+    if query.items or query.tags:
+        # What only other people's private posts hold counts as unknown.
+        given, tags = library.items.known(query.items), library.lexicon.known(query.tags)
+        given = given[(library.savers[given] > 0) | library.catalogue.listed[given]]
+        tags = tags[library.vocabulary.public[tags] > 0]
+    scene = ranker.item_scene(user, float(query.now), given, tags)
+    found: list[ItemSuggestion] = []
+    if (limits := limits_for(library, user, query.only, given)) is not None:
+        items, scores, kinds, anchors = _ranked(ranker, scene, limits, query)
+        found = suggestions(library, items, titles_of(library, items), scores, _reasons(scene, kinds, anchors))
+    return {"items": found, "granularity": GRANULARITIES[scene.standing.level], "model": ranker.learned.number}

@@ -1,0 +1,11 @@
+"""The signals of the item blend, in the order in which they run."""
+
+from tagwise.core.blend.signals import Layout
+from tagwise.core.items.signals.interests import interests, tag_match
+from tagwise.core.items.signals.latent import latent
+from tagwise.core.items.signals.linked import in_sequence, together
+from tagwise.core.items.signals.paper import recency
+from tagwise.core.items.signals.peers import peers
+from tagwise.core.items.signals.popularity import currency, popularity
+
+LAYOUT = Layout([together, in_sequence, interests, peers, popularity, latent], [tag_match, recency, currency])

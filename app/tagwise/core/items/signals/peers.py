@@ -1,0 +1,90 @@
+"""What similar users saved: those who saved the same items, found live, and those who tag alike."""
+
+import numpy as np
+
+from tagwise.core.arrays import Ints, Sparse, brief, span_of
+from tagwise.core.blend.board import FIRST_ROW, Board, best, clear, row_for
+from tagwise.core.blend.signals import Column, Gathering
+from tagwise.core.items.taste import ItemScene, Taste
+from tagwise.core.library.library import PostColumns
+from tagwise.core.library.pool import Rows, bounds_of
+
+USER_COLUMNS = 4
+_OVERLAP, _LATELY, _RARE, _BY_TAGS = range(USER_COLUMNS)
+PEERS = 32
+_SAVERS_IN_ALL = 2000
+_POSTS_A_PEER = 96
+
+
+@brief
+def _find_peers(users: Board, taste: Taste, author: Ints, savers: Rows, shared_posts: Ints, alike: Sparse) -> Ints:
+    clear(users)
+    slot, keys, values = users
+    fresh, each = 1.0, max(24, _SAVERS_IN_ALL // (len(taste.items) + 1))
+    for item in taste.items:
+        start, end = bounds_of(savers.spans, item)
+        weight, rare = 1 / np.log(2 + end - start), 1 / (end - start + 1e-9)
+        for at in range(max(start, end - each), end):
+            row = row_for(slot, keys, author[savers.data[at]])
+            values[row, _OVERLAP] += weight
+            values[row, _LATELY] += weight * fresh
+            values[row, _RARE] += rare
+        fresh *= 0.85
+    start, end = span_of(alike.indptr, taste.user)
+    for at in range(start, end):
+        values[row_for(slot, keys, alike.keys[at]), _BY_TAGS] = alike.weights[at]
+    closeness = np.full(keys[0], -1, np.float32)
+    for row in range(FIRST_ROW, keys[0]):
+        if keys[row] != taste.user and shared_posts[keys[row]]:
+            size = np.sqrt(shared_posts[keys[row]] + 2)
+            values[row, _OVERLAP] /= size * np.sqrt(len(taste.items) + 1)
+            values[row, _LATELY] /= size
+            values[row, _RARE] /= size * size
+            closeness[row] = values[row, _OVERLAP] + 0.3 * values[row, _LATELY] + 0.2 * values[row, _BY_TAGS]
+    return best(closeness, keys, PEERS)
+
+
+@brief
+def _their_items(
+    board: Board, users: Board, peers: Ints, posts: PostColumns, timelines: Rows, last: float, column: int
+) -> None:
+    slot, keys, values = board
+    for peer in peers:
+        overlap, lately, rare, by_tags = users.values[peer]
+        oldest, at = bounds_of(timelines.spans, users.keys[peer])
+        left = _POSTS_A_PEER
+        while left and at > oldest:
+            at -= 1
+            post = timelines.data[at]
+            if not posts.private[post]:
+                left -= 1
+                row, days = row_for(slot, keys, posts.item[post]), abs(posts.time[post] - last) / 86400
+                values[row, column] += overlap
+                values[row, column + 1] += lately
+                values[row, column + 2] += rare
+                values[row, column + 3] += by_tags
+                values[row, column + 4] += (overlap + 0.2 * by_tags) / (1 + days / 7) if days < np.inf else 0
+                values[row, column + 5] = max(values[row, column + 5], overlap)
+    if len(peers):
+        values[-1, column + 6] = users.values[peers[0], _OVERLAP]
+
+
+def _gather(scene: ItemScene, board: Board, column: int) -> None:
+    library, users = scene.library, scene.user_board
+    savers, alike = library.item_posts.rows, scene.learned.neighbours
+    peers = _find_peers(users, scene.taste, scene.posts.user, savers, library.shared_posts, alike)
+    _their_items(board, users, peers, scene.posts, library.user_posts.rows, scene.taste.last, column)
+
+
+peers = Gathering(
+    _gather,
+    [
+        Column("peers", 30, 1.0, "similar_users"),
+        Column("peers_lately", 30, 0.3, "similar_users"),
+        Column("peers_rare", 100, 1.0, "similar_users"),
+        Column("peers_by_tags", 10, 0.1, "similar_users"),
+        Column("peers_timely", 50, 1.0, "similar_users"),
+        Column("peers_best", 30, 0, "similar_users"),
+        Column("closest_peer", 30),
+    ],
+)

@@ -1,0 +1,71 @@
+"""How many people saved an item: ever, lately, and around the user's last post."""
+
+import numpy as np
+
+from tagwise.core.arrays import Doubles, Floats, Ints, brief, inlined, value_of
+from tagwise.core.blend.board import FIRST_ROW, Board, row_for
+from tagwise.core.blend.signals import Column, Describing, Gathering
+from tagwise.core.items.taste import ItemScene
+from tagwise.core.library.pool import Rows, bounds_of
+
+_MONTH = 31 * 86400
+
+
+@brief
+def _popular(board: Board, leaders: Ints, savers: Ints, column: int) -> None:
+    slot, keys, values = board
+    for item in leaders:
+        row_for(slot, keys, item)
+    top = 1
+    for row in range(FIRST_ROW, keys[0]):
+        top = max(top, savers[keys[row]])
+    for row in range(FIRST_ROW, keys[0]):
+        values[row, column] = savers[keys[row]] / top
+
+
+@inlined
+def _first_after(posts: Ints, low: int, high: int, time: Doubles, moment: float) -> int:
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (low, middle) if time[posts[middle]] >= moment else (middle + 1, high)
+    return low
+
+
+@brief
+def _currency(
+    items: Ints, evidence: Floats, savers: Rows, time: Doubles, trend: Floats, last: float, column: int
+) -> None:
+    spans, posts = savers
+    for at, item in enumerate(items):
+        start, end = bounds_of(spans, item)
+        evidence[at, column] = end - start
+        evidence[at, column + 1] = value_of(trend, item, 1)
+        if last > -np.inf and end > start:
+            since = _first_after(posts, start, end, time, last - _MONTH)
+            evidence[at, column + 2] = _first_after(posts, since, end, time, last + _MONTH) - since
+            evidence[at, column + 3] = (end - since) / (end - start)
+
+
+def _gather(scene: ItemScene, board: Board, column: int) -> None:
+    _popular(board, scene.library.popular_items(), scene.library.savers, column)
+
+
+def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
+    library, taste = scene.library, scene.taste
+    _currency(items, evidence, library.item_posts.rows, scene.posts.time, scene.learned.trend, taste.last, column)
+    evidence[:, column + 4] = len(taste.items)
+    evidence[:, column + 5] = library.savers[taste.items].mean() if len(taste.items) else 0
+
+
+popularity = Gathering(_gather, [Column("popularity", 100, 0.1, "popular")])
+currency = Describing(
+    _describe,
+    [
+        Column("savers", 1),
+        Column("trend", 3),
+        Column("savers_then", 1),
+        Column("savers_since", 3),
+        Column("user_items", 1),
+        Column("mainstream", 1),
+    ],
+)

@@ -1,0 +1,79 @@
+"""The papers' open settings, chosen on held-out posts: where users change granularity, and alpha."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwise.core.arrays import Array, Ints
+from tagwise.core.library.library import Library
+from tagwise.core.options import TrainingOptions
+from tagwise.core.ranker import Ranker
+from tagwise.core.tags.backoff import by_rules
+from tagwise.core.tags.cases import case_of
+from tagwise.core.tags.ranking import TagLimits
+from tagwise.core.training.examples import gain_at, wanted_items
+from tagwise.core.training.holdout import Holdout
+
+ALPHAS = (0.5, 0.7, 0.3, 0.9)
+_QUANTILES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_MAX_CASES, _MAX_USERS = 1500, 150
+_FEW_USERS = 10
+
+
+class Choices(NamedTuple):
+    stereotype_from: int = 20
+    individual_from: int = 200
+    alpha: float = 0.5
+
+
+def _hits_by_level(ranker: Ranker, whole: Library, holdout: Holdout, seed: int) -> tuple[Array, Array]:
+    """For some held-out posts: the user's tag count, and whether each level's rules give a hit in three."""
+    random = np.random.default_rng(seed)
+    posts = holdout.posts[holdout.quizzed]
+    counts, hits = [], []
+    for post in random.permutation(posts[whole.posts.tags.lengths()[posts] > 1])[:_MAX_CASES].tolist():
+        tags = whole.posts.tags[post].tolist()
+        scene = ranker.tag_scene(case_of(whole, post, [tags[random.integers(len(tags))]], with_item=False))
+        limits = TagLimits(whole.lexicon.skeleton[scene.case.chosen])
+        scenes = (scene._replace(standing=scene.standing._replace(level=level)) for level in range(3))
+        counts.append(ranker.library.tag_count(scene.case.user))
+        hits.append([any(offer.tag in tags for offer in by_rules(each, limits, 3)) for each in scenes])
+    return np.array(counts), np.array(hits).reshape(-1, 3)
+
+
+def best_thresholds(tag_counts: Ints, counts: Array, hits: Array) -> tuple[int, int]:
+    """The pair with the most hits among deciles of the users' tag counts, so that each level has some users."""
+    used = tag_counts[tag_counts > 0]
+    if len(used) < _FEW_USERS:
+        return Choices()[:2]
+    bars = sorted({max(int(bar), int(used.min()) + 1) for bar in np.quantile(used, _QUANTILES, method="higher")})
+    pairs = [(a, b) for a, b in combinations(bars, 2) if ((used >= a) & (used < b)).any()] or [(bars[0], bars[0] + 1)]
+    cases = np.arange(len(counts))
+    return max(pairs, key=lambda pair: hits[cases, np.digitize(counts, pair)].sum())
+
+
+def _best_alpha(ranker: Ranker, whole: Library, holdout: Holdout) -> float:
+    wanted = list(wanted_items(whole, holdout).items())[:_MAX_USERS]
+
+    def gain(alpha: float) -> float:
+        ranked = ((ranker.rank_items(user, 70, "recency", alpha)[0], items) for user, items in wanted)
+        return sum(gain_at(np.isin(found, items), len(items), 70) for found, items in ranked)
+
+    return max(ALPHAS, key=gain)
+
+
+def choose(ranker: Ranker, whole: Library, holdout: Holdout, options: TrainingOptions) -> Choices:
+    thresholds = best_thresholds(whole.tag_counts, *_hits_by_level(ranker, whole, holdout, options.seed))
+    alpha = _best_alpha(ranker, whole, holdout) if options.alpha is None else options.alpha
+    return overridden(Choices(*thresholds, alpha), options)
+
+
+def overridden(choices: Choices, options: TrainingOptions) -> Choices:
+    """Settings win. A threshold that is left to the data gives way to one that is set."""
+    low, high = options.stereotype_from, options.individual_from
+    if low is None:
+        low = choices.stereotype_from if high is None else min(choices.stereotype_from, max(high // 2, 1))
+    if high is None:
+        high = choices.individual_from if choices.individual_from > low else 2 * low
+    return Choices(low, high, choices.alpha if options.alpha is None else options.alpha)

@@ -1,0 +1,87 @@
+"""Learns everything in a model but its blends. Whatever users share comes from public posts alone."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tagwise.core.arrays import Flags, Sparse
+from tagwise.core.blend.network import Blend
+from tagwise.core.corpus import Corpus
+from tagwise.core.items import links
+from tagwise.core.items.communities import find_communities
+from tagwise.core.items.factors import fit_factors
+from tagwise.core.items.weighting import community_item_vectors, inverse_user_frequency, tf_iuf
+from tagwise.core.learned import flattened
+from tagwise.core.library.library import Library
+from tagwise.core.matrices import column_counts
+from tagwise.core.model import Groups, Model, UserWeights
+from tagwise.core.options import TrainingOptions
+from tagwise.core.shards import Runner
+from tagwise.core.tags.mining import mine_rules
+from tagwise.core.tags.statistics import lateness_of, tag_statistics
+from tagwise.core.tags.stereotypes import find_stereotypes
+from tagwise.core.tags.wordtable import fit_words
+from tagwise.core.training.choices import Choices
+
+Progress = Callable[[str, float], None]
+
+
+def _rows(matrix: Any) -> UserWeights:
+    users = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    return UserWeights(users, matrix.indices.astype(np.int32), matrix.data.astype(np.float32))
+
+
+def fit_tables(
+    library: Library,
+    corpus: Corpus,
+    with_own_rules: Flags,
+    choices: Choices,
+    options: TrainingOptions,
+    progress: Progress,
+    run: Runner,
+) -> Model:
+    public, seed = corpus.public, options.seed
+    progress("finding stereotypes", 0.0)
+    stereotypes = find_stereotypes(public.user_tags, options.stereotypes, seed)
+    progress("mining rules", 0.05)
+    canonical = mine_rules(public.tags, np.zeros(len(public), np.int32), options.rules, run)
+    stereotype = mine_rules(public.tags, stereotypes.labels[public.user], options.rules, run)
+    individual = mine_rules(corpus.tags, np.where(with_own_rules[corpus.user], corpus.user, -1), options.rules, run)
+    progress("finding communities", 0.3)
+    iuf = inverse_user_frequency(public.user_tags)
+    vectors = tf_iuf(corpus.user_tags, iuf)
+    public_vectors = vectors if public is corpus else tf_iuf(public.user_tags, iuf)
+    communities = find_communities(public_vectors, options.communities, seed)
+    item_vectors = community_item_vectors(public, communities.labels, run)
+    neighbours = links.similar_users(vectors, public_vectors, run)
+    progress("linking items", 0.55)
+    statistics = tag_statistics(public)
+    profiles = links.item_profiles(public, statistics.rarity)
+    arrays = flattened(
+        stereotype_centroids=stereotypes.centroids,
+        community_centroids=communities.centroids,
+        tags=statistics,
+        profiles=Sparse.of(profiles),
+        items_by_tag=Sparse.of(links.items_by_tag(profiles, column_counts(public.user_items))),
+        together=Sparse.of(links.saved_together(public, run)),
+        sequence=Sparse.of(links.saved_in_sequence(public)),
+        factors=fit_factors(public.user_items, seed, run),
+        tag_blend=Blend.built_in(),
+        item_blend=Blend.built_in(),
+    )
+    progress("reading titles", 0.85)
+    arrays |= flattened(words=fit_words(library, public, seed, run))
+    arrays["iuf"] = iuf
+    arrays["trend"] = np.bincount(public.item, lateness_of(public), public.item_limit).astype(np.float32)
+    placed = np.flatnonzero((stereotypes.labels >= 0) | (communities.labels >= 0)).astype(np.int32)
+    rules = {"canonical": canonical, "stereotype": stereotype, "individual": individual}
+    summary = choices._asdict() | {
+        "stereotypes": stereotypes.count,
+        "communities": communities.count,
+        "rules": {name: len(table.owner) for name, table in rules.items()},
+    }
+    groups = Groups(placed, stereotypes.labels[placed], communities.labels[placed])
+    return Model(
+        canonical, stereotype, individual, groups, _rows(vectors), _rows(neighbours), item_vectors, arrays, summary
+    )
