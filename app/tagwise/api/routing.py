@@ -15,7 +15,6 @@ from typing import Any, Literal, TypeVar, get_origin
 
 from fastapi import APIRouter
 from fastapi.dependencies.utils import get_flat_params
-from fastapi.params import Query
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import MutableHeaders
@@ -61,7 +60,7 @@ class GuardedRoute(APIRoute):
             raise TypeError(f"{path} must declare who may call it with @needs(...)")
         self.rule = rule
         super().__init__(path, endpoint, **options)
-        query = [field for field in get_flat_params(self.dependant) if isinstance(field.field_info, Query)]
+        query = [field for field in get_flat_params(self.dependant) if field.name not in self.param_convertors]
         self._is_list = {field.alias: get_origin(field.field_info.annotation) is list for field in query}
         self.takes_bound_keys = rule.scope != "admin" and (rule.bound_keys or "user" in self.param_convertors)
 
