@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import sqlalchemy as sa
 
@@ -63,3 +65,10 @@ def test_a_write_gives_up_on_a_held_lock_while_reads_go_on(db, monkeypatch):
         with pytest.raises(Unavailable, match="lock"):
             save(db, "u", "i")
     assert save(db, "u", "i").item == "i"
+
+
+def test_writers_queue_on_a_server_whose_default_is_serializable(postgres_url):
+    url = postgres_url + "?options=-c%20default_transaction_isolation%3Dserializable"
+    with Database(url) as db, ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: save(db, "u", f"i{n}"), range(20)))
+        assert len(posts.list_posts(db, "u").posts) == 20

@@ -38,6 +38,8 @@ def create_engine(address: str) -> sa.Engine:
             # The rest of the password would be taken for the host, and be quoted in errors.
             raise Invalid("an @ in the password must be written as %40", _SETTING)
         url = url.set(drivername="postgresql+psycopg", query={**_LIBPQ, **url.query})
+        # Whatever the server's default: a writer that has waited for the lock must see what the last one wrote.
+        options["isolation_level"] = "READ COMMITTED"
         # Prepared statements do not survive a pooler that hands out a connection for each transaction.
         return sa.create_engine(url, pool_pre_ping=True, connect_args={"prepare_threshold": None}, **options)
     if url.drivername != "sqlite" or url.host or url.username:
