@@ -93,6 +93,7 @@ PAST_LIMITS = {
     "parquet": (packed_parquet, "times its size"),
     "json": (lambda: "[" * 100_000, "nested too deeply"),
     "folders": (lambda: test_bookmarks.netscape("<DT><H3>F</H3><DL>\n" * 10_000), "nested more than"),
+    "elements": (lambda: test_bookmarks.netscape("<H3>\n" * 10_000), "nested more than"),
     "columns": (lambda: "user,item,tag" + ",x" * limits.MAX_COLUMNS, "columns"),
     "tags": (lambda: "url,tags\na," + "t|" * 1001, "more than 1,000 tags"),
 }

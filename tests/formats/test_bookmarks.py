@@ -42,6 +42,12 @@ def test_folders_become_tags_on_request(posts_in):
     assert [post.tags for post in posts.values()] == [["sour dough", "Home cooking"], ["rye bread"]]
 
 
+def test_a_long_list_with_unescaped_titles(posts_in):
+    titles = ["The <script> tag", "List<T>", "a<b", "<table> & <title>"] * 300
+    content = netscape("\n".join(f'<DT><A HREF="{n}">{title}</A>' for n, title in enumerate(titles)))
+    assert [post.title for post in posts_in(content, user="u").values()] == titles
+
+
 def test_a_cut_off_export_is_refused(posts_in):
     with pytest.raises(Invalid, match="cut off"):
         posts_in(BROWSER[: BROWSER.index("<HR>")], user="u")

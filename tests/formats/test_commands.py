@@ -80,7 +80,7 @@ def test_an_upload_is_imported_and_served(client):
 
 
 def test_a_bad_upload_fails_its_job_with_the_cause(client):
-    job = upload(client, "[1, 2", name="../mine.json")
+    job = upload(client, "[{", name="../mine.json")
     assert (job["state"], job["error"].split(":")[0]) == ("failed", "../mine.json, line 1")
 
 

@@ -1,3 +1,4 @@
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -52,6 +53,7 @@ def import_(
         quotes=quotes,
     )
     settings = load_settings()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the temporary files are removed.
     with open_database(settings) as db, progress_bars() as progress:
         summary = import_files(db, settings, files, options, progress)
     typer.echo(orjson.dumps(summary) if as_json else "\n".join(describe(summary)))

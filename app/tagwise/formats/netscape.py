@@ -16,6 +16,8 @@ from tagwise.formats.source import Source, size
 _FIELDS = ("owner", "item", "tags", "time", "private", "title", "text", "folder")
 _BROWSER_FOLDERS = {"personal_toolbar_folder", "unfiled_bookmarks_folder"}
 _REFERENCE = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
+_FOREIGN_TAG = re.compile(r"<(?!/?(?:a|dl|dt|dd|h3|hr|br|p)[\s/>]|!--)", re.IGNORECASE)
+_UNCLOSED_TAG = re.compile(r"<(dt|dd|p)>", re.IGNORECASE)
 
 
 def read_netscape(source: Source, reading: Reading) -> Batches:
@@ -26,7 +28,7 @@ def read_netscape(source: Source, reading: Reading) -> Batches:
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     with path.open(encoding="utf-8") as file:
         for page.line, line in enumerate(file, 1):
-            parser.feed(_REFERENCE.sub(_whole_references_only, line).replace("\0", "").encode())
+            parser.feed(_as_html(line).encode())
     if page.folders:
         raise reading.error("the file ends inside a list of bookmarks, so it is cut off. Export it again.")
     parser.close()
@@ -38,6 +40,12 @@ def read_netscape(source: Source, reading: Reading) -> Batches:
     reading.report.format = "Pocket HTML" if pocket else "Netscape bookmark HTML"
     reading.tag_separator = _tag_separator(links, reading)
     return batched(((link.line, link.row()) for link in links), _FIELDS, reading)
+
+
+def _as_html(line: str) -> str:
+    """The format only looks like HTML: a title may hold a bare `<script>`, and its own elements are never closed."""
+    line = _REFERENCE.sub(_whole_references_only, line.replace("\0", ""))
+    return _UNCLOSED_TAG.sub(r"<\1/>", _FOREIGN_TAG.sub("&lt;", line))
 
 
 def _whole_references_only(match: re.Match[str]) -> str:
@@ -81,8 +89,12 @@ class _Page:
     _last: _Link | None = None
     _text: list[str] | None = None
     _describing: bool = False
+    _depth: int = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if self._depth > limits.MAX_ELEMENT_DEPTH:  # The parser searches all open elements at each end tag.
+            raise self.reading.error(f"elements are nested more than {limits.MAX_ELEMENT_DEPTH} deep.", self.line)
         if tag in ("dt", "dl", "h3", "hr"):
             self._last, self._text, self._describing = None, None, False
         if tag == "dl":
@@ -108,6 +120,7 @@ class _Page:
         self._heading, self.listed = [], True
 
     def end(self, tag: str) -> None:
+        self._depth -= 1
         if tag == "dl":
             del self.folders[-1:]
             self._last, self._describing = None, False

@@ -96,10 +96,11 @@ def _compare_posts(connection: sa.Connection, any_known: bool) -> None:
     edits = f"""
         SELECT o.id, CASE WHEN {later} THEN s.time ELSE o.time END, o.private OR s.private, {title}, {text}
         FROM import_posts s CROSS JOIN import_post_ids p CROSS JOIN posts o
+        LEFT JOIN (SELECT DISTINCT post_id FROM import_news) n ON n.post_id = o.id
         WHERE p.code = s.code AND NOT p.fresh AND o.id = p.id AND (
             ({later}) OR (s.private AND NOT o.private)
             OR (o.title IS NULL AND s.title IS NOT NULL) OR (o.text IS NULL AND s.text IS NOT NULL)
-            OR o.id IN (SELECT DISTINCT post_id FROM import_news))"""
+            OR n.post_id IS NOT NULL)"""
     for table, columns, query in (
         ("stored", "post INTEGER, tag INTEGER, position INTEGER, machine BOOLEAN", stored),
         ("news", "post_id INTEGER, position INTEGER, spelling INTEGER, machine BOOLEAN, stored_position INTEGER", news),

@@ -19,6 +19,7 @@ from tagwise.errors import TooLarge, Unavailable
 from tagwise.records import UNDATED, PostWrite, from_micros
 
 _BATCH = 100_000
+_BATCH_BYTES = 32 << 20
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "memory_limit": "600MB",
     "threads": 2,
@@ -101,6 +102,7 @@ class Workbench:
         self._connection = connection
         self._connection.execute(_ROWS)
         self.rows = 0
+        self._row_bytes = 1
 
     def add(self, batch: pa.Table) -> None:
         """Take cleaned rows, in the order of their files."""
@@ -114,6 +116,7 @@ class Workbench:
         )
         self._connection.unregister("batch")
         self.rows += len(batch)
+        self._row_bytes = max(self._row_bytes, batch.nbytes // len(batch))
 
     def group(self) -> None:
         """Call once, after the last rows."""
@@ -141,7 +144,7 @@ class Workbench:
         return int(self._connection.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0])
 
     def batches(self, query: str) -> Iterator[pa.RecordBatch]:
-        yield from self._connection.sql(query).to_arrow_reader(_BATCH)
+        yield from self._connection.sql(query).to_arrow_reader(min(_BATCH, _BATCH_BYTES // self._row_bytes + 1))
 
     def has_other_user(self, user: str) -> bool:
         return bool(self._connection.execute("SELECT 1 FROM users WHERE name <> ?", [user]).fetchone())
