@@ -186,3 +186,7 @@ def open_workbench() -> Iterator[Workbench]:
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             reason = str(error).partition("\n")[0]
             raise Unavailable(f"There is no room to sort the import: {reason}. Nothing was imported.") from None
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # What DuckDB makes of Ctrl-C.
+                raise KeyboardInterrupt from None
+            raise
