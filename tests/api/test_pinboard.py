@@ -4,6 +4,7 @@ import pinboard
 import pytest
 
 from tests.api.support import log_lines, problem
+from tests.support.servers import ADMIN_KEY
 from tests.support.waiting import eventually
 
 
@@ -38,6 +39,14 @@ def test_xml_is_the_default_and_the_token_stays_out_of_the_log(server, shelf):
     assert [(e.tag, e.text) for e in root] == [("popular", "common"), ("popular", "<b>&rare"), ("recommended", "mine")]
     eventually(lambda: any(line.get("request_id") == response.headers["x-request-id"] for line in log_lines(server)))
     assert key not in server.output()
+
+
+def test_an_item_without_public_tags_has_no_popular_ones(api, http, user):
+    api.write_items([{"item": f"{user}/listed"}])
+    api.write_post(user, f"{user}/private", ["mine"], private=True)
+    for item in "listed", "private", "unknown":
+        query = {"url": f"{user}/{item}", "format": "json", "auth_token": f"stranger:{ADMIN_KEY}"}
+        assert http.get("/v1/posts/suggest", params=query).json() == [{"popular": []}, {"recommended": []}]
 
 
 def test_basic_authentication_and_tags_with_spaces(api, http, user):

@@ -67,6 +67,7 @@ def test_the_query_parameter_is_named(client, query):
 def test_a_mistyped_address_deletes_nothing(client, user):
     client.post(f"/users/{user}/posts", json={"item": "kept"})
     assert bad_fields(client.put(f"/users/{user}/posts?dryrun=true", json={"posts": []})) == ["dryrun"]
+    assert bad_fields(client.put(f"/users/{user}/posts?dry_run", json={"posts": []})) == ["dry_run"]
     assert bad_fields(client.put(f"/users/{user}/posts")) == ["body"]
     assert bad_fields(client.put(f"/users/{user}/posts", json={})) == ["posts"]
     assert bad_fields(client.delete(f"/users/{user}?item=kept")) == ["item"]

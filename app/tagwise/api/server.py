@@ -61,7 +61,7 @@ def serve(
 
 def _config(workers: int) -> uvicorn.Config:
     return uvicorn.Config(
-        "tagwise.api.app:create_app",
+        "tagwise.api.app:create_app" if workers == 1 else "tagwise.api.supervised:create_supervised_app",
         factory=True,
         workers=workers,
         lifespan="on",
