@@ -17,7 +17,7 @@ SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprstvz", "aeiou")]
 
 
 def generate(folder: Path, taggings: int, seed: int = 0) -> None:
-    """Write `taggings.csv` and `items.csv`. The seed decides them. A small set may fall a little short of its size."""
+    """Write `taggings.csv` and `items.csv`. The seed decides them. A small set falls somewhat short of its size."""
     random = np.random.default_rng(seed)
     scale = taggings / 10_000_000
     topics = TOPICS_A_FIELD * max(1, round(50 * scale**0.5))

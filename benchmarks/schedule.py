@@ -1,5 +1,6 @@
 """The parts of a run, in their order. A part that fails does not stop the others."""
 
+import os
 import sys
 import time
 import traceback
@@ -31,7 +32,8 @@ def measure(
     """Record the figures of the parts, and return the names of those that failed."""
     if {"train", "commands", "evaluate", *OVER_HTTP} & set(parts):
         # Compiling happens once after an install, so no measurement should pay for it.
-        _say("Compiling the numba kernels")
+        _say("Compiling the numba kernels and Python's bytecode")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         if (demo := tagwise(None, "demo", "--check", "--port", free_port())).returncode:
             sys.exit(demo.stderr)
     failures = []

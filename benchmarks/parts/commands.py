@@ -1,25 +1,41 @@
 """The commands that no target covers."""
 
+import json
+
 from benchmarks.databases import Site
 from benchmarks.traffic import visits
+from tagwise.services.posts import erase_user
+from tagwise.storage.database import Database
 from tests.support.postgres import free_port
+
+NEWCOMER = "benchmark-newcomer"
 
 
 def commands(site: Site) -> dict:
     site.ensure_trained()
-    user = visits(site.data, 1, heaviest=True)[0].user
+    heavy = visits(site.data, 1, heaviest=True)[0].user
+    backlog = site.data.folder / "backlog.jsonl"
+    with open(backlog, "w") as file:
+        for number, visit in enumerate(visits(site.data, 1000)):
+            post = {"item": f"https://new.example.org/{number}", "title": visit.title or " ".join(visit.tags)}
+            print(json.dumps(post | {"tags": [] if number % 10 else visit.tags}), file=file)
     arguments = {
-        "import (again)": ["import", *site.data.files],
+        "import (the same files again)": ["import", *site.data.files],
+        "import (1,000 more posts)": ["import", backlog, "--user", NEWCOMER],
+        "autotag (900 posts)": ["autotag", "--user", NEWCOMER],
         "export": ["export"],
         "export --format csv": ["export", "--format", "csv"],
-        "export --user (heavy)": ["export", "--user", user],
-        "autotag (heavy user)": ["autotag", "--user", user],
+        "export --user (a heavy one)": ["export", "--user", heavy],
         "migrate": ["migrate"],
         "keys list": ["keys", "list"],
         "models list": ["models", "list"],
         "demo --check": ["demo", "--check", "--port", str(free_port())],
     }
-    return {"timed": {name: site.run(*each) for name, each in arguments.items()}}
+    try:
+        return {"timed": {name: site.run(*each) for name, each in arguments.items()}}
+    finally:
+        with Database(site.url) as db:
+            erase_user(db, NEWCOMER)
 
 
 def evaluate(site: Site) -> dict:
