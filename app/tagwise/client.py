@@ -14,7 +14,8 @@ import httpx
 from pydantic_core import to_json
 
 from tagwise import replies
-from tagwise.core.queries import ItemAnswer, TagAnswer
+from tagwise.core.insight.shapes import DuplicatePage, Profile, RelatedTags, RulePage, TagPage, UserPage
+from tagwise.core.queries import Granularity, ItemAnswer, TagAnswer
 from tagwise.records import Scope, check_user
 
 Moment = datetime | float | str
@@ -50,6 +51,11 @@ class Ranking(Listing, total=False):
     strategy: Literal["blend", "recency"]
     alpha: float
     diversity: float
+
+
+class Paging(TypedDict, total=False):
+    n: int
+    offset: int
 
 
 class PostDetails(TypedDict, total=False):
@@ -189,6 +195,34 @@ class Client:
 
     def dismissed_items(self, user: str) -> list[str]:
         return self.request(replies.ItemNames, "GET", _of(user, "/dismissals"))["items"]
+
+    def tags(self, q: str = "", *, user: str | None = None, **paging: Unpack[Paging]) -> TagPage:
+        return self.request(TagPage, "GET", "/tags", q=q, user=user, **paging)
+
+    def related_tags(self, tag: str, *, user: str | None = None, n: int | None = None) -> RelatedTags:
+        return self.request(RelatedTags, "GET", "/tags/related", tag=tag, user=user, n=n)
+
+    def duplicate_tags(self, *, user: str | None = None, **paging: Unpack[Paging]) -> DuplicatePage:
+        return self.request(DuplicatePage, "GET", "/tags/duplicates", user=user, **paging)
+
+    def rules(
+        self,
+        granularity: Granularity = "canonical",
+        *,
+        user: str | None = None,
+        stereotype: int | None = None,
+        tag: str | None = None,
+        **paging: Unpack[Paging],
+    ) -> RulePage:
+        return self.request(
+            RulePage, "GET", "/rules", granularity=granularity, user=user, stereotype=stereotype, tag=tag, **paging
+        )
+
+    def profile(self, user: str) -> Profile:
+        return self.request(Profile, "GET", _of(user, "/profile"))
+
+    def users(self, q: str = "", **paging: Unpack[Paging]) -> UserPage:
+        return self.request(UserPage, "GET", "/users", q=q, **paging)
 
     def merge_tags(self, tags: list[str], into: str) -> replies.Merge:
         return self.request(replies.Merge, "POST", "/admin/tags/merge", {"tags": tags, "into": into})

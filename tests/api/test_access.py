@@ -47,6 +47,12 @@ ALLOWED = {
     "PUT /users/{user}/dismissals": OWN_WRITE,
     "DELETE /users/{user}/dismissals": OWN_WRITE,
     "GET /users/{user}/dismissals": OWN_READ,
+    "GET /tags": ANY_KEY,
+    "GET /tags/related": ANY_KEY,
+    "GET /tags/duplicates": ANY_KEY,
+    "GET /rules": ANY_KEY,
+    "GET /users/{user}/profile": OWN_READ,
+    "GET /users": ADMIN,
     "POST /admin/tags/merge": ADMIN,
     "GET /admin/tags/merges": ADMIN,
     "DELETE /admin/tags/merges/{id}": ADMIN,
@@ -67,6 +73,8 @@ ALLOWED = {
     "GET /health/ready": EVERYBODY,
     "GET /openapi.json": EVERYBODY,
     "GET /docs": EVERYBODY,
+    "GET /console": EVERYBODY,
+    "GET /console/{name}": EVERYBODY,
     "GET /docs/{name}": EVERYBODY,
 }
 

@@ -1,0 +1,47 @@
+"""Groups of tags that probably mean the same."""
+
+import numpy as np
+
+from tagwise.core.arrays import Ints, Longs
+from tagwise.core.folding import skeleton
+from tagwise.core.insight.paging import highest, next_offset
+from tagwise.core.insight.shapes import DuplicatePage, Duplicates
+from tagwise.core.insight.stems import by_stem
+from tagwise.core.insight.view import View
+from tagwise.core.queries import Reason
+from tagwise.core.ranker import Ranker
+
+MAX_GROUP = 50
+
+_SPELLING: Reason = {"kind": "spelling", "text": "They differ only in separators or accents"}
+_PLURAL: Reason = {"kind": "plural", "text": "They look like the singular and plural of one word"}
+
+
+def _shared(codes: Longs, tags: Ints) -> tuple[Longs, Ints]:
+    """Those entries whose code another has too. The codes are rising."""
+    same = np.zeros(len(codes) + 1, np.bool_)
+    same[1:-1] = codes[1:] == codes[:-1]
+    kept = np.flatnonzero(same[1:] | same[:-1])
+    return codes[kept], tags[kept]
+
+
+def _group(view: View, tags: Ints) -> Duplicates:
+    tags = tags[np.lexsort((tags, -view.uses[tags]))[:MAX_GROUP]]
+    uses = view.counted(tags, view.uses[tags])
+    words = {"".join(filter(str.isalnum, skeleton(use["tag"]))) for use in uses}
+    return {"tags": uses, "into": uses[0]["tag"], "reason": _PLURAL if len(words) > 1 else _SPELLING}
+
+
+def duplicate_tags(ranker: Ranker, user: str | None = None, n: int = 50, offset: int = 0) -> DuplicatePage:
+    """The most used groups first. Each suggests its most used tag as the one to keep."""
+    view = View.of(ranker.library, user)
+    codes, tags = _shared(*by_stem(ranker.library.lexicon))
+    seen = view.sees(tags)
+    codes, tags = _shared(codes[seen], tags[seen])
+    if not len(tags):
+        return {"groups": [], "total": 0, "next": None}
+    bounds = np.flatnonzero(np.concatenate(([True], codes[1:] != codes[:-1], [True])))
+    starts = bounds[:-1]
+    page = highest(np.add.reduceat(view.uses[tags], starts), n, offset)
+    groups = [_group(view, tags[bounds[at] : bounds[at + 1]]) for at in page.tolist()]
+    return {"groups": groups, "total": len(starts), "next": next_offset(len(starts), n, offset)}

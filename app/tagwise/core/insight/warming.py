@@ -1,0 +1,21 @@
+"""Runs this package's compiled loops once, so that no request waits for the compiler."""
+
+from tagwise.core.insight.duplicates import duplicate_tags
+from tagwise.core.insight.profile import profile_of
+from tagwise.core.insight.related import older_posts, related_tags
+from tagwise.core.insight.search import list_tags, list_users
+from tagwise.core.insight.view import View
+from tagwise.core.learned import Learned
+from tagwise.core.library.literal import LiteralPost, library_of
+from tagwise.core.ranker import Ranker
+
+
+def warm_up_insight() -> None:
+    library = library_of([LiteralPost("a", "b", ["x", "y"], 1.0)])
+    scratch = Ranker(library, Learned.none())
+    list_tags(scratch, "x")
+    list_users(scratch, "a")
+    related_tags(scratch, "x")
+    older_posts(View.of(library, None), 0, 1, 1)
+    duplicate_tags(scratch)
+    profile_of(scratch, "a", 2.0)
