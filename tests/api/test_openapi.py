@@ -35,7 +35,7 @@ def test_an_operation_is_described_with_its_errors_and_valid_examples(operation)
     for status, response in operation["responses"].items():
         if int(status) >= 400:
             response = DOCUMENT["components"]["responses"][response["$ref"].rpartition("/")[2]]
-            assert list(response["content"]) == ["application/problem+json"]
+            assert "application/problem+json" in response["content"]
         for content in response.get("content", {}).values():
             if "example" in content:
                 check(content["example"], content["schema"])

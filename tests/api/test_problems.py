@@ -43,6 +43,8 @@ def client(any_server):
         (POSTS, {"item": "i", "tags": ["a"], "private": "no"}, "private"),
         (POSTS, {"item": "i" * (limits.MAX_ITEM_LENGTH + 1)}, "item"),
         (f"{POSTS}/batch", {"posts": [{"item": "i"}, {"item": "j", "tags": ["x" * 201]}]}, "posts[1].tags[0]"),
+        (f"{POSTS}/batch", {"posts": [{"item": "i"}] * 70 + [None]}, "posts[70]"),
+        ("/posts/batch", {"posts": [{"user": "nobody", "item": "i"}, {"item": "j"}]}, "posts[1].user"),
         ("/users/%2E%2E/posts", {"item": "i"}, "user"),
         ("/users/%2E/tags/predict", {}, "user"),
         ("/users/%FF/tags/predict", {}, "user"),

@@ -64,6 +64,9 @@ Tags = Annotated[list[Tag], Field(max_length=limits.MAX_TAGS_PER_POST, fail_fast
 TagFilter = Annotated[list[Tag], Field(max_length=limits.MAX_FILTER_ENTRIES, fail_fast=True)]
 ItemFilter = Annotated[list[Item], Field(max_length=limits.MAX_FILTER_ENTRIES, fail_fast=True)]
 
-UserInPath = Annotated[User, Path(description="Any text, percent-encoded once, `/` included.", examples=["user-001"])]
+UserInPath = Annotated[
+    User,
+    Path(description="Any text, percent-encoded once, `/` included.", openapi_examples={"demo": {"value": "user-001"}}),
+]
 ItemInQuery = Annotated[Item, Query(description="The item's id, often a URL.", examples=[EXAMPLE_ITEM])]
 IdInPath = Annotated[int, Path(ge=0, lt=2**31, examples=[1])]

@@ -24,7 +24,7 @@ _SECURITY_SCHEMES = {
     "pinboardBasic": {"type": "http", "scheme": "basic", "description": "The user, with a key as the password."},
 }
 _ERRORS = {
-    400: "The body is not valid JSON, or is nested too deeply.",
+    400: "The body is not valid JSON, or is nested too deeply. In plain text: the address is too long to parse.",
     401: "The key is missing, unknown, revoked or expired.",
     403: "The key's scope is too narrow, or the key is bound to another user.",
     404: "The thing named does not exist.",
@@ -63,7 +63,7 @@ def _complete(operation: dict[str, Any], route: GuardedRoute) -> None:
     operation["security"] = []
     operation["x-scope"] = rule.scope
     if rule.scope != "public":
-        statuses |= {401, 403, 422, 503}
+        statuses |= {400, 401, 403, 422, 503}
         schemes = ["pinboardToken", "pinboardBasic"] if rule.credentials else ["key"]
         operation["security"] = [{scheme: []} for scheme in schemes]
         needed = f"Needs a key of scope **{rule.scope}**{'' if route.takes_bound_keys else ', bound to no user'}."
@@ -71,10 +71,13 @@ def _complete(operation: dict[str, Any], route: GuardedRoute) -> None:
     if route.takes_bound_keys:
         statuses.add(429)
     if "requestBody" in operation:
-        statuses |= {400, 413}
+        statuses.add(413)
     if route.param_convertors:
         # An empty id leaves an address that no route has.
         statuses.add(404)
+    for media_type, content in route.responses.get(200, {}).get("content", {}).items():
+        # FastAPI drops the nulls from an example.
+        operation["responses"]["200"]["content"][media_type] |= content
     responses = operation["responses"] | {str(s): {"$ref": f"#/components/responses/Error{s}"} for s in statuses}
     operation["responses"] = dict(sorted(responses.items()))
 
@@ -82,5 +85,8 @@ def _complete(operation: dict[str, Any], route: GuardedRoute) -> None:
 def _error(status: int) -> dict[str, Any]:
     title, detail = HTTPStatus(status).phrase, _ERRORS[status]
     example = {"type": "about:blank", "title": title, "status": status, "detail": detail, "request_id": "5f0c2a9e-1b"}
-    content = {MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "Problem"}, "example": example}}
+    content: dict[str, Any] = {MEDIA_TYPE: {"schema": {"$ref": _SCHEMAS + "Problem"}, "example": example}}
+    if status == 400:
+        # The HTTP parser refuses such a request before the application sees it.
+        content["text/plain"] = {"schema": {"type": "string"}}
     return {"description": detail, "content": content}

@@ -46,8 +46,8 @@ def problem_for(error: Exception) -> Response:
     return _problem(500, "The request failed. The server's log has the cause, under this request id.")
 
 
-def as_request_error(error: ValidationError, where: str) -> RequestValidationError:
-    return RequestValidationError([{**e, "loc": (where, *e["loc"])} for e in error.errors(include_input=False)])
+def as_request_error(error: ValidationError, *where: str | int) -> RequestValidationError:
+    return RequestValidationError([{**e, "loc": (*where, *e["loc"])} for e in error.errors(include_input=False)])
 
 
 def _field_error(location: Sequence[str | int], error: Mapping[str, Any]) -> FieldError:

@@ -1,14 +1,13 @@
 """Stored records as the JSON of `tagwise.replies`."""
 
 import time
-from datetime import datetime, timedelta
+from typing import cast
 
 import orjson
 from starlette.responses import Response
 
 from tagwise import records, replies
-
-_EPOCH = datetime(1970, 1, 1)
+from tagwise.formats.writers import iso as iso_or_none
 
 
 def as_json(answer: object) -> Response:
@@ -17,11 +16,7 @@ def as_json(answer: object) -> Response:
 
 
 def iso(seconds: float) -> str:
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat() + "Z"
-
-
-def iso_or_none(seconds: float | None) -> str | None:
-    return None if seconds is None else iso(seconds)
+    return cast(str, iso_or_none(seconds))
 
 
 def post(post: records.Post) -> replies.Post:

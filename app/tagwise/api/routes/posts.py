@@ -1,20 +1,26 @@
 """Writing, reading and deleting posts. A write is committed, and shows in this process's answers, before its reply."""
 
-from typing import Annotated
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, TypeVar
 
 from fastapi import Query
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, SkipValidation, ValidationError
 
 from tagwise import limits, replies
 from tagwise.api import rendering
 from tagwise.api.call import Call
 from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Moment, Tags, Text, Title, User, UserInPath
+from tagwise.api.problems import as_request_error
 from tagwise.api.routing import Router, needs
 from tagwise.errors import NotFound
 from tagwise.records import PostWrite
 from tagwise.services import posts
 
 router = Router("Posts")
+
+Checked = TypeVar("Checked", bound=Body)
+_POSTS_A_TURN = 32
 
 
 class PostBody(Body):
@@ -47,15 +53,26 @@ class UserPost(PostBody):
 
 
 class PostBatch(Body):
-    posts: list[PostBody] = Field(max_length=limits.MAX_BATCH, fail_fast=True)
+    posts: list[SkipValidation[PostBody]] = Field(max_length=limits.MAX_BATCH)
 
 
 class MixedBatch(Body):
-    posts: list[UserPost] = Field(max_length=limits.MAX_BATCH, fail_fast=True)
+    posts: list[SkipValidation[UserPost]] = Field(max_length=limits.MAX_BATCH)
 
 
 class AllPosts(Body):
-    posts: list[PostBody] = Field(max_length=limits.MAX_REPLACE, fail_fast=True)
+    posts: list[SkipValidation[PostBody]] = Field(max_length=limits.MAX_REPLACE)
+
+
+async def _checked(model: type[Checked], unchecked: Sequence[object]) -> AsyncIterator[Checked]:
+    """Validating a whole library in one call would hold up every prediction for seconds."""
+    for at, post in enumerate(unchecked):
+        try:
+            yield model.model_validate(post)
+        except ValidationError as error:
+            raise as_request_error(error, "body", "posts", at) from None
+        if at % _POSTS_A_TURN == 0:
+            await asyncio.sleep(0)
 
 
 @router.post("/users/{user}/posts")
@@ -71,7 +88,8 @@ async def write_post(call: Call, user: UserInPath, post: PostBody) -> replies.Po
 @needs("write", max_body=limits.MAX_BATCH_BYTES)
 async def write_posts(call: Call, user: UserInPath, batch: PostBatch) -> replies.Written:
     """Write many posts of one user: all of them, or none."""
-    writes, private = [post.write() for post in batch.posts], call.context.settings.default_private
+    writes = [post.write() async for post in _checked(PostBody, batch.posts)]
+    private = call.context.settings.default_private
     return rendering.written(await call.replica.write(posts.write_posts, user, writes, default_private=private))
 
 
@@ -79,7 +97,8 @@ async def write_posts(call: Call, user: UserInPath, batch: PostBatch) -> replies
 @needs("write", max_body=limits.MAX_BATCH_BYTES)
 async def write_posts_of_users(call: Call, batch: MixedBatch) -> replies.Written:
     """Write posts of any users: all of them, or none. A line of `tagwise export` is such a post."""
-    writes, private = [(post.user, post.write()) for post in batch.posts], call.context.settings.default_private
+    writes = [(post.user, post.write()) async for post in _checked(UserPost, batch.posts)]
+    private = call.context.settings.default_private
     return rendering.written(await call.replica.write(posts.write_batch, writes, default_private=private))
 
 
@@ -92,7 +111,8 @@ async def replace_posts(
     dry_run: Annotated[bool, Query(description="Report what would change, and change nothing.")] = False,
 ) -> replies.Replaced:
     """Write these posts and delete the user's others, in one transaction."""
-    writes, private = [post.write() for post in wanted.posts], call.context.settings.default_private
+    writes = [post.write() async for post in _checked(PostBody, wanted.posts)]
+    private = call.context.settings.default_private
     done = await call.replica.write(posts.replace_posts, user, writes, default_private=private, dry_run=dry_run)
     return {**rendering.written(done), "deleted": done.deleted, "deleted_items": done.deleted_items, "dry_run": dry_run}
 

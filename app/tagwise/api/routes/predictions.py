@@ -18,7 +18,7 @@ from tagwise.core.queries import TagAnswer, TagQuery
 router = Router("Tag suggestions")
 
 _ANSWER: TagAnswer = {
-    "tags": [{"tag": "fastapi", "score": 0.62, "reason": {"kind": "words", "text": "The title has this word"}}],
+    "tags": [{"tag": "fastapi", "score": 0.62, "reason": {"kind": "recent", "text": "You used it recently"}}],
     "granularity": "stereotype",
     "model": 12,
 }

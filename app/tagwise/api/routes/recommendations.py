@@ -25,7 +25,7 @@ _ANSWER: ItemAnswer = {
             "item": EXAMPLE_ITEM,
             "title": "A FastAPI tutorial",
             "score": 0.31,
-            "reason": {"kind": "tags", "text": "Tagged python, which you used recently"},
+            "reason": {"kind": "tags", "text": "Tagged “python”, which fits your interests"},
         }
     ],
     "granularity": "individual",
@@ -100,7 +100,7 @@ async def recommend_items(call: Call, user: UserInPath, ranking: Annotated[Ranki
 
 @router.post("/users/{user}/recommendations", response_model=ItemAnswer, responses=_RESPONSES)
 @needs("read", direct=RankingBody)
-async def recommend_items_filtered(call: Call, user: UserInPath, ranking: RankingBody) -> Response:
+async def recommend_items_filtered(call: Call, user: UserInPath, ranking: RankingBody = RankingBody()) -> Response:  # noqa: B008
     """The same as the GET, for filters that are too long for an address. It changes nothing."""
     return _recommend(call, ranking.query(user))
 
