@@ -20,6 +20,8 @@ ROUTERS = [
     "posts",
     "catalogue",
     "dismissals",
+    "vocabulary",
+    "users",
     "merges",
     "keys",
     "jobs",
@@ -28,6 +30,7 @@ ROUTERS = [
     "monitoring",
     "pinboard",
     "docs",
+    "console",
 ]
 
 

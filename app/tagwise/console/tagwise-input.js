@@ -5,6 +5,7 @@ import { View } from "./tagwise-input/view.js";
 
 const SERVICE = new URL("..", import.meta.url).href;
 const CONTEXT = { item: "item", title: "item-title", text: "item-text" };
+const FIELD = ["name", "value", "separator", "multiple", "placeholder", "required", "aria-label", "explain"];
 const REQUEST = ["service", "user", "api-key", "endpoint", "count", "strategy", "own-only", "min-score"];
 // A request past the service's limits would be refused, and the start of a text says enough.
 const LONGEST = { item: 8192, title: 4096, text: 20000, prefix: 200 };
@@ -16,7 +17,7 @@ const clipped = (text, length) => text.slice(0, length).replace(/\p{Surrogate}/g
 
 export class TagwiseInput extends HTMLElement {
   static formAssociated = true;
-  static observedAttributes = ["value", "placeholder", "required", "explain", ...REQUEST, ...Object.values(CONTEXT)];
+  static observedAttributes = [...FIELD, ...REQUEST, ...Object.values(CONTEXT)];
 
   /** Sent with every request: a proxy's CSRF token, or a key that should stay out of the page's markup. */
   headers = {};

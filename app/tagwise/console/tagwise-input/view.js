@@ -51,7 +51,10 @@ export class View {
     root.append(this.#frame, this.#status);
 
     root.addEventListener("mousedown", (event) => event.target === this.input || event.preventDefault());
-    host.addEventListener("click", () => this.input.focus());
+    host.addEventListener("click", (event) => {
+      // On a phone, the keyboard would rise over the other suggestions.
+      if (event.pointerType !== "touch" || !event.composedPath().includes(this.#offers)) this.input.focus();
+    });
     this.input.addEventListener("blur", () => this.#show(false));
     this.input.addEventListener("input", (event) => this.#typed(event.isComposing));
     this.input.addEventListener("compositionend", () => this.#typed(false));

@@ -14,7 +14,7 @@ export const pause = () => new Promise((resolve) => setTimeout(resolve, 600));
 /** With no `share`, the bar shows only that something is going on. */
 export function progressBar(text, share) {
   const line = h("div.row.apart", h("span", text), share !== undefined && h("span.muted", percent(share)));
-  return h("div.progress", line, h("progress", { value: share, "aria-label": text }));
+  return h("div.progress", { "aria-live": "off" }, line, h("progress", { value: share, "aria-label": text }));
 }
 
 export function jobProgress(job) {

@@ -21,7 +21,7 @@ function qualityTable({ tags, items }) {
       ["Recommendations", items],
     ],
     {
-      "Held-out quality": ([name, { measure }]) => [name, " ", h("small.muted", measure)],
+      "Held-out quality.wraps": ([name, { measure }]) => [name, " ", h("small.muted", measure)],
       "Fitted.number": cell("fitted", "fitted"),
       "Built-in.number": cell("built-in", "built_in"),
       "Cases.number.wide-only": ([, { cases }]) => number(cases),

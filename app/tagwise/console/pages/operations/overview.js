@@ -51,7 +51,7 @@ function levels(users, summary) {
   }));
   const legend = table(names, {
     Granularity: granularityBadge,
-    ...(summary && { "From tag count.number": (name) => number(starts[name]) }),
+    ...(summary && { "From.number": (name) => number(starts[name]) }),
     "Users.number": (name) => number(users[name]),
     "Share.number": (name) => percent(users[name] / total),
   });
@@ -107,7 +107,7 @@ function overview(first) {
       card({ title: "Active model", text: "New posts count without retraining.", tools: retrain }, progress, model),
       card({ title: "Users by granularity", text: "A user's tag count selects whose rules they get." }, users),
     ),
-    h("div.columns", card({ title: "Models" }, history), card({ title: "Jobs" }, jobs)),
+    h("div.columns.lead", card({ title: "Jobs" }, jobs), card({ title: "Models" }, history)),
   );
   show(first);
   watch();

@@ -41,7 +41,7 @@ export function browseSection({ q = "", tag, user }) {
   }
 
   async function load(offset) {
-    const answer = await api.get("tags", { q, user, n: 40, offset });
+    const answer = await api.get("tags", { q, user, n: 60, offset });
     total = answer.total;
     return { rows: answer.tags, next: answer.next };
   }

@@ -48,7 +48,9 @@ export function rulesSection({ granularity, stereotype, tag = "", user }) {
     showGroups();
     if (nobody()) return empty("Name a user", "Individual rules belong to one person. Enter them under “As seen by”.");
     if (answer.model === null) return empty("No model yet", "Rules are mined by training.");
-    return rules.length ? ruleTable(rules, user) : empty("No rules here", tag && "The tag must be given in full.");
+    return rules.length
+      ? h("div.full-width", ruleTable(rules, user))
+      : empty("No rules here", tag && "The tag must be given in full.");
   }
 
   const list = paged(load, draw);

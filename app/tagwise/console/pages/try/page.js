@@ -46,7 +46,7 @@ function bench(user) {
     level.reload();
     items.reload();
   });
-  return [head(user), level, h("div.columns.top-aligned", form, items)];
+  return [head(user), level, h("div.columns.bench", form, items)];
 }
 
 export function tryPage(choices) {

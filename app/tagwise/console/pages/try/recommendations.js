@@ -7,7 +7,7 @@ import { paged } from "../../ui/paged.js";
 import { card, itemName } from "../../ui/parts.js";
 import { acting, empty, toast } from "../../ui/states.js";
 
-const PAGE = 8;
+const PAGE = 9;
 const DEEPEST = 1000;
 const METHODS = {
   blend: { label: "Blend", query: { strategy: "blend" } },

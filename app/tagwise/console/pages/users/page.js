@@ -6,7 +6,7 @@ import { searchBox } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { count, number } from "../../ui/format.js";
 import { paged } from "../../ui/paged.js";
-import { card, granularityBadge, pageHead, table } from "../../ui/parts.js";
+import { card, granularityBadge, meter, pageHead, table } from "../../ui/parts.js";
 import { empty } from "../../ui/states.js";
 import { userPicker } from "../../ui/user-picker.js";
 import { begin } from "../begin.js";
@@ -18,20 +18,21 @@ function userList(q = "") {
   let total;
 
   async function load(offset) {
-    const { users, next, ...rest } = await api.get("users", { q, n: 25, offset });
+    const { users, next, ...rest } = await api.get("users", { q, n: 20, offset });
     total = rest.total;
     return { rows: users, next };
   }
 
   function draw(users) {
     if (!users.length) return q ? empty("No user matches") : begin();
+    const most = Math.max(1, ...users.map((user) => user.tag_count));
     const rows = table(users, {
       "User.fill": ({ user }) => h("a", { href: address("users", { user }), dir: "auto" }, user),
       Granularity: ({ granularity }) => granularityBadge(granularity),
-      "Posts.number.spaced.wide-only": ({ posts }) => number(posts),
-      "Tag count.number.spaced": (user) => number(user.tag_count),
+      "Posts.number.wide-only": ({ posts }) => number(posts),
+      "Tag count.number": (user) => meter(user.tag_count / most, number(user.tag_count)),
     });
-    return card({ title: count(total, "user"), text: "The highest tag counts come first." }, rows);
+    return card({ title: count(total, "user"), text: "The highest tag counts come first." }, h("div.full-width", rows));
   }
 
   const list = paged(load, draw);

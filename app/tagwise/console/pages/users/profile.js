@@ -81,9 +81,13 @@ function profile(found) {
       Posts: found.posts,
       "Private posts": found.private_posts,
     }),
-    h("div.columns", levelCard(found), groupsCard(found)),
+    h("div.columns.lead", groupsCard(found), levelCard(found)),
     h("div.columns.lead", timelineCard(found.timeline), interestsCard(found)),
-    h("div.columns.lead.top-aligned", card({ title: "Posts" }, postList(found.user)), rulesCard(found)),
+    h(
+      "div.columns.lead.top-aligned",
+      card({ title: "Posts", text: "The last saved or imported come first." }, postList(found.user)),
+      rulesCard(found),
+    ),
   ];
 }
 
