@@ -26,7 +26,7 @@ async def test_a_replica_answers_for_a_while_without_postgres_then_refuses_then_
                 server.stop()
                 with pytest.raises(Unavailable) as caught:
                     await replica.write(save, "u", "during", ["b"])
-                assert server.password not in str(caught.value)
+                assert str(server.port) not in str(caught.value)
                 await soon(lambda: not replica.writable)
                 assert contents(replica.engine.library).keys() == {("u", "before")}
 
@@ -39,6 +39,20 @@ async def test_a_replica_answers_for_a_while_without_postgres_then_refuses_then_
                 await soon(lambda: replica.ready and replica.writable)
                 await replica.write(save, "u", "after", ["c"])
                 assert contents(replica.engine.library).keys() == {("u", "before"), ("u", "after")}
+
+
+@pytest.mark.anyio
+async def test_a_write_does_not_wait_for_a_database_that_has_gone_silent(postgres_url, monkeypatch):
+    monkeypatch.setattr(revisions, "WAIT", 3600)
+    with Database(postgres_url) as db:
+        async with Replica(db, load_settings()) as replica:
+            with monkeypatch.context() as patch, db.transaction() as silencer:
+                patch.setattr(link, "SILENCE_SECONDS", 0.1)
+                silencer.exec_driver_sql("LOCK TABLE state")
+                with pytest.raises(Unavailable):
+                    await replica.write(save, "u", "during")
+            await soon(lambda: replica.writable)
+            assert (await replica.write(save, "u", "after")).item == "after"
 
 
 def test_a_full_sqlite_file_refuses_the_write_and_loses_nothing(sqlite_url):

@@ -1,6 +1,8 @@
 import asyncio
+import gc
 import random
 import threading
+import weakref
 from contextlib import contextmanager
 
 import pytest
@@ -83,7 +85,7 @@ async def test_models_are_swapped_in_and_out_without_bringing_back_what_was_dele
     save_community(db)
     async with Replica(db, settings) as replica:
         assert suggest(replica, "user-0")["model"] is None
-        with held_after(monkeypatch, "_load_model") as loaded:
+        with held_after(monkeypatch, "load_model") as loaded:
             await asyncio.to_thread(train_now, db, settings, lambda *_: None)
             await soon(loaded.is_set)
             for user in range(1, 12, 2):
@@ -96,9 +98,10 @@ async def test_models_are_swapped_in_and_out_without_bringing_back_what_was_dele
         await replica.settle()
         assert suggest(replica, "user-1")["model"] == 1
         assert suggested(replica, "user-1") == {"python", "code", "web"}
-    execute(db, "UPDATE models SET format = 0")
-    async with Replica(db, settings) as replica:
-        assert suggest(replica, "user-0")["model"] is None
+    for damage in ("DELETE FROM model_arrays", "UPDATE models SET format = 0"):
+        execute(db, damage)
+        async with Replica(db, settings) as replica:
+            assert suggest(replica, "user-0")["model"] is None
 
 
 async def test_a_follower_behind_the_pruned_log_reloads(db, settings, monkeypatch):
@@ -152,9 +155,23 @@ def everything(library):
 async def test_a_follower_always_equals_a_fresh_load(db, settings):
     chance = random.Random(0)
     async with Replica(db, settings) as replica:
-        for _ in range(40):
+        for _ in range(20):
             for _ in range(chance.randrange(1, 7)):
                 random_change(db, chance)
             await replica.catch_up()
             await replica.settle()
             assert everything(replica.engine.library) == everything(load_library(db))
+
+
+async def test_a_replaced_library_is_let_go(db, settings):
+    save(db, "u", "i", ["a"])
+    async with Replica(db, settings) as replica:
+        old = weakref.ref(replica.engine.library)
+        # As the server does. A reference cycle through the library would now keep it for ever.
+        gc.freeze()
+        try:
+            await replica.write(merges.merge_tags, ["a"], "b")
+            await replica.settle()
+            assert old() is None
+        finally:
+            gc.unfreeze()

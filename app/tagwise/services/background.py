@@ -2,16 +2,23 @@
 
 import asyncio
 import ctypes
+import gc
+import logging
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from tagwise.errors import Unavailable
+
 _Result = TypeVar("_Result")
+_log = logging.getLogger(__name__)
 
 # The loop gives up the interpreter at every socket call, and by default waits 5 ms each time to get it back.
 SWITCH_SECONDS = 0.0002
+OUTAGE_RETRY_SECONDS = 0.2
+ERROR_RETRY_SECONDS = 2.0
 
 
 async def build(function: Callable[[], _Result]) -> _Result:
@@ -34,7 +41,25 @@ async def build(function: Callable[[], _Result]) -> _Result:
         sys.setswitchinterval(usual)
 
 
+async def whenever(wanted: asyncio.Event, duty: Callable[[], Awaitable[None]]) -> None:
+    """Do a duty whenever it is wanted, and again until it succeeds."""
+    while True:
+        await wanted.wait()
+        wanted.clear()
+        try:
+            await duty()
+        except Unavailable:
+            wanted.set()
+            await asyncio.sleep(OUTAGE_RETRY_SECONDS)
+        except Exception:
+            _log.exception("Following the database failed, and will be tried again.")
+            wanted.set()
+            await asyncio.sleep(ERROR_RETRY_SECONDS)
+
+
 def release_memory() -> None:
     """Return freed pages to the system. glibc would otherwise keep much of each replaced library and model."""
+    # A server makes few lasting objects, so cycles that hold large arrays would wait long for a collection.
+    gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

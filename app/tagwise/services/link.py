@@ -14,6 +14,7 @@ from tagwise.storage.following import read_revision
 SILENCE_SECONDS = 3.0
 """How long a probe may go unanswered before the database counts as down."""
 
+_DOWN = "The database is unavailable, busy or full. Try again shortly."
 _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
 
@@ -54,8 +55,13 @@ class Link:
 
         def start() -> _Result:
             if time.monotonic() > deadline:
-                raise Unavailable("The database is busy. Try again shortly.")
-            return function()
+                raise Unavailable(_DOWN)
+            try:
+                return function()
+            except Unavailable as error:
+                # The driver's reason names the database's host and account, which are not for callers.
+                _log.warning("%s", error)
+                raise Unavailable(_DOWN) from None
 
         result = asyncio.wrap_future(threads.submit(start))
         try:
@@ -67,7 +73,7 @@ class Link:
 
     def _check(self) -> None:
         if not self.up:
-            raise Unavailable("The database is unavailable. Try again shortly.")
+            raise Unavailable(_DOWN)
 
     def _note(self, up: bool, message: str) -> None:
         if up != self.up:

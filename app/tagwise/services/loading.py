@@ -1,13 +1,17 @@
 """One consistent view of the database, in memory."""
 
+import logging
 from dataclasses import dataclass
 
+from tagwise.core.learned import Learned
 from tagwise.core.library.builder import LibraryBuilder
 from tagwise.core.library.library import Library
-from tagwise.records import Key
-from tagwise.storage import keys, loading, merges
+from tagwise.records import Key, ModelInfo
+from tagwise.storage import keys, loading, merges, model_rows, models
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import read_state
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,3 +35,19 @@ def load_snapshot(db: Database) -> Snapshot:
 
 def load_library(db: Database) -> Library:
     return load_snapshot(db).library
+
+
+def load_model(db: Database) -> tuple[int | None, ModelInfo | None, Learned]:
+    """The active model's number, and the model if it can be read. Live counts can answer without one."""
+    number = None
+    try:
+        with db.snapshot() as connection:
+            info = models.active_model(connection)
+            number = info.id if info else None
+            if info is None or not info.available:
+                return number, None, Learned.none()
+            model = model_rows.read_model(connection, info.id, info.summary, user_vectors=False)
+        return number, info, Learned.of(model, info.id)
+    except (EOFError, LookupError, ValueError):
+        _log.exception("Model %s is damaged and will not be served. Train again, or roll back.", number)
+        return number, None, Learned.none()

@@ -5,9 +5,8 @@ that are then swapped in between two requests.
 """
 
 import asyncio
-import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -15,23 +14,20 @@ from tagwise.core.engine import Engine
 from tagwise.core.learned import Learned
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
-from tagwise.services.background import build, release_memory
+from tagwise.services.background import build, release_memory, whenever
 from tagwise.services.link import Link
-from tagwise.services.loading import load_snapshot
+from tagwise.services.loading import load_model, load_snapshot
 from tagwise.services.mirror import Mirror, OnPost
 from tagwise.settings import Settings
-from tagwise.storage import model_rows, models
 from tagwise.storage.database import Database
 from tagwise.storage.following import read_changes
 
 POLL_SECONDS = 0.2
-RETRY_SECONDS = 2.0
 SLICE_SECONDS = 0.001
 """The longest that applying changes keeps requests waiting."""
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
-_log = logging.getLogger(__name__)
 
 
 class Replica:
@@ -57,7 +53,7 @@ class Replica:
         await self.settle()
         await build(self._engine.warm_up)
         await self.catch_up()
-        duties = self._watch(), _serve(self._behind, self.catch_up), _serve(self._outdated, self.settle)
+        duties = self._watch(), whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle)
         self._tasks = [asyncio.create_task(duty) for duty in duties]
         return self
 
@@ -124,7 +120,7 @@ class Replica:
                 await self._reload()
                 await self._swapped()
             if self._active_model != self._loaded_model:
-                self._loaded_model, self.model, learned = await build(partial(_load_model, self.db))
+                self._loaded_model, self.model, learned = await build(partial(load_model, self.db))
                 self._engine = Engine(self._mirror.library, learned)
                 await self._swapped()
 
@@ -188,28 +184,3 @@ class Replica:
         if self._on_swap:
             self._on_swap()
         await build(release_memory)
-
-
-async def _serve(wanted: asyncio.Event, duty: Callable[[], Awaitable[None]]) -> None:
-    """Do a duty whenever it is wanted, and again until it succeeds."""
-    while True:
-        await wanted.wait()
-        wanted.clear()
-        try:
-            await duty()
-        except Exception as error:
-            outage = isinstance(error, Unavailable)
-            if not outage:
-                _log.exception("Following the database failed, and will be tried again.")
-            wanted.set()
-            await asyncio.sleep(POLL_SECONDS if outage else RETRY_SECONDS)
-
-
-def _load_model(db: Database) -> tuple[int | None, ModelInfo | None, Learned]:
-    """The active model's number, and the model if this release can read it."""
-    with db.snapshot() as connection:
-        info = models.active_model(connection)
-        if info is None or not info.available:
-            return info.id if info else None, None, Learned.none()
-        model = model_rows.read_model(connection, info.id, info.summary, user_vectors=False)
-    return info.id, info, Learned.of(model, info.id)

@@ -120,6 +120,12 @@ def _encode(values: Array | list[Any]) -> str:
     return orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
+def _decode(blocks: Sequence[str], kind: type[np.generic]) -> Array:
+    text = "".join(blocks).replace("][", ",")
+    # numpy parses integers without holding the interpreter, but would take it anew for every float.
+    return np.fromstring(text[1:-1], kind, sep=",") if kind is np.int32 else np.array(orjson.loads(text), kind)
+
+
 def _rules(owner: Array, *others: Array) -> Rules:
     *antecedent, consequent, posts, confidence = others
     return Rules(owner, np.stack(antecedent, axis=1), consequent, posts, confidence)
@@ -133,9 +139,9 @@ def _read(connection: sa.Connection, table: sa.Table, number: int) -> list[Array
     for owners, *others in scan_rows(connection, query, 1000 if table is schema.groups else 64):
         if table is not schema.groups:
             owners = np.repeat(owners, [block.count(",") + 1 for block in others[0]])
-            others = [orjson.loads("".join(blocks).replace("][", ",")) for blocks in others]
+            others = [_decode(blocks, kind) for blocks, kind in zip(others, kinds[1:], strict=True)]
         for part, values, kind in zip(parts, (owners, *others), kinds, strict=True):
-            part.append(np.array(values, kind))
+            part.append(np.asarray(values, kind))
     return [np.concatenate(parts.pop(0)) for _ in columns]
 
 
