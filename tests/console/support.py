@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+
+def card(page, title):
+    return page.get_by_role("region", name=title, exact=True)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def figure(within, name):
+    return within.locator(f"dt:text-is('{name}') + dd")
+
+
+def tag_field(page):
+    return page.get_by_role("combobox", name="Tags")
+
+
+def chips(page):
+    return page.locator("[part=chip] [part=tag]")
+
+
+def suggestions(page):
+    return page.locator("[part=suggestion] [part=tag]")
+
+
+def names(answer):
+    return [entry["tag"] for entry in answer["tags"]]
+
+
+def settled(page, heading):
+    expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def upload(page, name, text):
+    page.get_by_label("File", exact=True).set_input_files({"name": name, "mimeType": "", "buffer": text.encode()})
