@@ -1,5 +1,7 @@
 """The generated sample, trained once."""
 
+from collections import Counter
+
 import pytest
 
 from tagwise.core.engine import Engine
@@ -10,8 +12,20 @@ from tagwise.sample.bookmarks import generate_sample
 
 
 @pytest.fixture(scope="session")
-def bookmarks():
-    return [LiteralPost(*post) for post in generate_sample().posts]
+def history():
+    """Posts to train on, and the latest fifth of each user's, which no model has seen."""
+    posts = [LiteralPost(*post) for post in generate_sample().posts]
+    totals, seen = Counter(post.user for post in posts), Counter()
+    earlier, later = [], []
+    for post in posts:
+        (later if seen[post.user] >= 0.8 * totals[post.user] else earlier).append(post)
+        seen[post.user] += 1
+    return earlier, later
+
+
+@pytest.fixture(scope="session")
+def bookmarks(history):
+    return history[0]
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,81 @@
+"""The library's compact containers against plain Python ones."""
+
+from collections import Counter, defaultdict
+from random import Random
+
+import numpy as np
+import pytest
+
+from tagwise.core.library import tally
+from tagwise.core.library.leaders import Leaders
+from tagwise.core.library.names import Names
+from tagwise.core.library.pool import Pool
+
+pytestmark = pytest.mark.parametrize("seed", range(4))
+
+
+def ints(values):
+    return np.array(values, np.int32)
+
+
+def test_a_pool_is_a_dictionary_of_lists_whose_garbage_stays_bounded(seed):
+    random, pool, plain = Random(seed), Pool.of(ints([2, 0, 1]), ints([7, 8, 9])), {0: [7, 8], 2: [9]}
+    for _ in range(1500):
+        row, action = random.randrange(100), random.random()
+        if action < 0.6:
+            plain[row] = random.choices(range(1000), k=random.randrange(40))
+            pool[row] = ints(plain[row])
+        elif action < 0.8:
+            pool.make_room(row, random.randrange(20))
+        else:
+            plain.pop(row, None)
+            pool.clear(row)
+        asked = random.randrange(-1, 300)
+        assert pool[asked].tolist() == plain.get(asked, [])
+    lengths, entries = pool.take(ints(list(plain)))
+    assert lengths.tolist() == list(map(len, plain.values()))
+    assert entries.tolist() == [entry for row in plain.values() for entry in row]
+    assert len(pool.rows.data) < 2 * 100 * 40
+
+
+def test_a_tally_is_a_counter_for_each_row(seed):
+    random, pool, plain, added = Random(seed), Pool(np.int64), defaultdict(Counter), []
+    for _ in range(1500):
+        if added and random.random() < 0.45:
+            (row, keys), step = added.pop(random.randrange(len(added))), -1
+        else:
+            row, keys, step = random.randrange(20), random.sample([*range(60), 2**31 - 1], random.randrange(8)), 1
+            added.append((row, keys))
+        tally.count(pool, row, ints(keys), step)
+        plain[row].update(dict.fromkeys(keys, step))
+        for asked in row, random.randrange(20):
+            assert list(zip(*tally.unpacked(pool[asked]), strict=True)) == sorted((+plain[asked]).items())
+
+
+def test_names_are_a_dictionary_both_ways(seed):
+    random, names = Random(seed), Names()
+    choices = [f"{stem}{n}" for stem in ("a", "A", "é", "名", "😀/") for n in range(8)]
+    plain = dict(enumerate(random.sample(choices, 20)))
+    names.extend(ints(list(plain)), list(plain.values()))
+    names.index()
+    for id in range(20, 300):
+        if plain and random.random() < 0.5:
+            names.put(gone := random.choice(list(plain)), None)
+            del plain[gone]
+        elif (name := random.choice(choices)) not in plain.values():
+            names.put(id, plain.setdefault(id, name))
+        ids = {name: id for id, name in plain.items()}
+        assert [names.find(name) for name in choices] == [ids.get(name, -1) for name in choices]
+    assert names.many(ints(range(-1, 400))) == [plain.get(id, "") for id in range(-1, 400)]
+
+
+def test_leaders_are_the_head_of_a_full_sort(seed):
+    random, leaders, counts = Random(seed), Leaders(5), np.zeros(12, np.int32)
+    for _ in range(1500):
+        id = random.randrange(len(counts))
+        step = -1 if counts[id] and random.random() < 0.65 else 1
+        counts[id] += step
+        leaders.changed(id, int(counts[id]), step)
+        if random.random() < 0.5:
+            head = [id for id in np.argsort(-counts, kind="stable")[:5] if counts[id]]
+            assert leaders.of(counts).tolist() == sorted(head)
