@@ -37,10 +37,16 @@ class Corpus:
         columns = (self.post[keep], self.user[keep], self.item[keep], self.time[keep], self.private[keep])
         return Corpus(*columns, self.tags[keep], self.user_limit, self.item_limit)
 
-    @cached_property
+    @property
     def public(self) -> "Corpus":
         """The only posts from which anything shared between users may be learned."""
-        return self.where(~self.private) if self.private.any() else self
+        public = self._without_private
+        return self if public is None else public
+
+    @cached_property
+    def _without_private(self) -> "Corpus | None":
+        # Caching `self` would make a cycle that keeps these large columns until the next collection.
+        return self.where(~self.private) if self.private.any() else None
 
     @cached_property
     def user_tags(self) -> Any:

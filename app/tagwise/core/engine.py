@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tagwise.core.insight.warming import warm_up_insight
 from tagwise.core.items.answers import recommend
 from tagwise.core.items.similar import similar_items
 from tagwise.core.learned import Learned
@@ -52,3 +53,4 @@ class Engine(Ranker):
         scratch.recommend(ItemQuery("a", 2.0, strategy="recency"))
         for own_only in False, True:
             scratch.similar_items(SimilarQuery("a/b", "c", own_only))
+        warm_up_insight()

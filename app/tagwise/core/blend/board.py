@@ -116,7 +116,7 @@ def promise_of(board: Board, weights: Floats, allowed: Flags) -> Floats:
 
 @brief
 def shortlist(board: Board, promise: Floats, n: int, width: int) -> tuple[Ints, Floats]:
-    """The n most promising keys and their evidence, widened to `width`. The last columns say how each was placed."""
+    """The n most promising keys and their evidence, widened to `width`."""
     rows = best(promise, board.keys, n)
     values = board.values
     keys, evidence = np.empty(len(rows), np.int32), np.zeros((len(rows), width), np.float32)
@@ -124,7 +124,4 @@ def shortlist(board: Board, promise: Floats, n: int, width: int) -> tuple[Ints, 
         keys[at] = board.keys[row]
         for column in range(values.shape[1]):
             evidence[at, column] = values[row, column] + values[-1, column]
-        evidence[at, -3] = promise[row]
-        evidence[at, -2] = promise[row] / (promise[rows[0]] + 1e-9)
-        evidence[at, -1] = 1 / (1 + at)
     return keys, evidence

@@ -39,12 +39,9 @@ class Describing(Generic[Case]):
     columns: Sequence[Column]
 
 
-_PLACING = (Column("promise", 30), Column("promise_share", 10), Column("promise_rank", 20))
-
-
 class Layout(Generic[Case]):
     def __init__(self, gathering: Sequence[Gathering[Case]], describing: Sequence[Describing[Case]]) -> None:
-        groups = [*(signal.columns for signal in gathering), *(signal.columns for signal in describing), _PLACING]
+        groups = [*(signal.columns for signal in gathering), *(signal.columns for signal in describing)]
         starts = [0, *accumulate(map(len, groups))]
         self.columns = [column for group in groups for column in group]
         self.position = {column.name: at for at, column in enumerate(self.columns)}

@@ -72,7 +72,7 @@ def _reasons(scene: ItemScene, kinds: Ints, anchors: Ints) -> list[Reason]:
             name = next(tag_names)
         else:
             title, address = next(item_names)
-            name = title or address
+            name = "" if library.catalogue.hidden[anchor] else title or address
         text = _TEXTS[LAYOUT.kinds[kind]]
         text = text.format(name) if name or "{}" not in text else "Tagged like items that interest you"
         made[kind, anchor] = {"kind": LAYOUT.kinds[kind], "text": text}

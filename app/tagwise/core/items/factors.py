@@ -1,17 +1,22 @@
-"""Latent factors by alternating least squares on who saved what. Only items' factors are kept: a user's are
-solved for at each request, so they follow every new post."""
+"""Latent factors by alternating least squares on who saved what and how it was tagged.
+
+Only items' factors are kept: a user's are solved for at each request, so they follow every new post.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy.sparse as sp
 
 from tagwise.core.arrays import Floats, Ints, Sparse, compiled, inlined
-from tagwise.core.matrices import column_counts
+from tagwise.core.corpus import Corpus
+from tagwise.core.matrices import column_counts, scaled
 from tagwise.core.shards import Runner
 
 SIZE = 64
-MAX_ITEMS, MAX_USERS = 40_000, 20_000
-CONFIDENCE, PENALTY = 10.0, 50.0
+MAX_ITEMS, MAX_USERS, MAX_TAGS = 30_000, 15_000, 4000
+CONFIDENCE, PENALTY = 10.0, 60.0
+_TYPICAL_ROW = 40
 _SWEEPS = 6
 _BLOCK = 8192
 
@@ -85,13 +90,27 @@ def _sweep_block(saved: Sparse, start: Floats, fixed: Floats, gram: Floats) -> F
     return _sweep(saved, start, fixed, gram)
 
 
-def fit_factors(user_items: Any, seed: int, run: Runner) -> Factors:
+def _rows_to_fit(public: Corpus, random: np.random.Generator) -> Any:
+    """Users by items, then the widest tags by items, so that an item with few savers is placed by its tags too.
+
+    Long rows weigh less, or a few heavy users and universal tags would take all the factors.
+    """
+    users = np.flatnonzero(np.diff(public.user_items.indptr) > 1)
+    saved = public.user_items[np.sort(random.permutation(users)[:MAX_USERS])]
+    spread = column_counts(public.item_tags)
+    tags = np.argsort(-spread, kind="stable")[: min(MAX_TAGS, np.count_nonzero(spread >= 5))]
+    tagged = public.item_tags[:, tags].T.tocsr().sqrt()
+    parts = [(saved, 3.0), (tagged, 1.5)]
+    return [scaled(rows, np.minimum(most, np.sqrt(_TYPICAL_ROW / np.diff(rows.indptr)))) for rows, most in parts]
+
+
+def fit_factors(public: Corpus, seed: int, run: Runner) -> Factors:
     random = np.random.default_rng(seed)
-    users = np.flatnonzero(np.diff(user_items.indptr) > 1)
-    saved = user_items[np.sort(random.permutation(users)[:MAX_USERS])]
+    saved, tagged = _rows_to_fit(public, random)
     savers = column_counts(saved)
     items = np.argsort(-savers, kind="stable")[: min(MAX_ITEMS, np.count_nonzero(savers > 1))].astype(np.int32)
-    sides = saved[:, items].tocsr(), saved[:, items].T.tocsr()
+    rows = sp.vstack([saved[:, items], tagged[:, items]], "csr")
+    sides = rows, rows.T.tocsr()
     vectors = [(0.03 * random.standard_normal((side.shape[0], SIZE))).astype(np.float32) for side in sides]
     blocks = [[Sparse.of(side[at : at + _BLOCK]) for at in range(0, side.shape[0], _BLOCK)] for side in sides]
     for sweep in range(2 * _SWEEPS if len(items) else 0):
@@ -99,4 +118,4 @@ def fit_factors(user_items: Any, seed: int, run: Runner) -> Factors:
         gram = _gram(fixed)
         shards = [(part, free[at * _BLOCK :][:_BLOCK], fixed, gram) for at, part in enumerate(blocks[sweep % 2])]
         vectors[sweep % 2] = np.concatenate(run(_sweep_block, shards))
-    return Factors.of(items, vectors[1], user_items.shape[1])
+    return Factors.of(items, vectors[1], public.item_limit)

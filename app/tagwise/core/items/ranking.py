@@ -89,7 +89,7 @@ def gather(scene: ItemScene, board: Board, limits: ItemLimits, n: int) -> tuple[
     library, user, wanted = scene.library, scene.taste.user, -(-n // SHORTLIST) * SHORTLIST
     allowed = allowed_rows(board, library, user, limits)
     promise = promise_of(board, LAYOUT.weights, allowed)
-    if np.count_nonzero(allowed) < n:
+    if np.count_nonzero(allowed) < wanted:
         # Latecomers keep their order of popularity behind all others, so that pages agree however many are asked for.
         enter(board, _most_saved(library, user, limits, wanted))
         late = 1e-12 / np.arange(1, board.keys[0] - len(promise) + 1, dtype=np.float32)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagwise.core.arrays import Ints, Longs, compiled
+from tagwise.core.arrays import Ints, Longs, compiled, offsets
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.library import Library
 from tagwise.core.library.names import Names
@@ -126,5 +126,7 @@ class LibraryBuilder:
             raise ValueError("a tagging refers to a post or spelling that was not added")
         lengths, spellings = _by_post(post, spelling, tag_of, len(self._posts.user))
         del post, spelling
-        self._posts.spellings = Pool.of(lengths, spellings)
+        variants = np.flatnonzero(self._lexicon.variant[spellings])
+        owners = offsets(lengths).searchsorted(variants, "right") - 1
+        self._posts.variants = Pool.of(np.bincount(owners, minlength=len(lengths)), spellings[variants])
         self._posts.tags = Pool.of(lengths, tag_of[spellings])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, Longs, compiled, inlined
+from tagwise.core.arrays import Array, Flags, Ints, Longs, compiled, inlined
 from tagwise.core.folding import fold, skeleton
 from tagwise.core.library.names import Names, Texts
 from tagwise.core.library.pool import Pool, Rows, grown, row_of
@@ -64,6 +64,8 @@ class Lexicon:
         self.tag_of: Ints = np.zeros(0, np.int32)
         """The tag of each spelling."""
         self.spellings_of = Pool(np.int32)
+        self.variant: Flags = np.zeros(0, np.bool_)
+        """True for all of a tag's spellings but the first to arrive. Only these are counted apart from the tag."""
         self.skeleton: Longs = np.zeros(0, np.int64)
         """Equal for tags that differ only by separators and accents, and 0 for an unused id."""
         self.aliases: dict[str, int] = {}
@@ -105,12 +107,15 @@ class Lexicon:
         """Finish a bulk load."""
         self.tags.index()
         self.spellings_of = _grouped(np.flatnonzero(self.tag_of >= 0), self.tag_of, len(self.skeleton))
+        self.variant = self.tag_of >= 0
+        self.variant[np.unique(self.tag_of, return_index=True)[1]] = False
         self._buckets = _grouped(np.flatnonzero(self._code), self._code % BUCKETS, BUCKETS)
 
     def put(self, id: int, tag: int, text: str) -> None:
         self.cover(id, tag)
         self.spellings.put(id, text)
-        self.tag_of[id] = tag
+        if self.tag_of[id] < 0:
+            self.tag_of[id], self.variant[id] = tag, len(self.spellings_of[tag]) > 0
         self.spellings_of[tag] = np.union1d(self.spellings_of[tag], [id])
         if not self.skeleton[tag]:
             self.tags.put(tag, fold(text))
@@ -121,6 +126,7 @@ class Lexicon:
 
     def cover(self, spelling: int, tag: int) -> None:
         self.tag_of = grown(self.tag_of, spelling + 1, -1)
+        self.variant = grown(self.variant, spelling + 1)
         self.skeleton = grown(self.skeleton, tag + 1)
         self._signature = grown(self._signature, tag + 1)
         self._code = grown(self._code, tag + 1)

@@ -22,7 +22,7 @@ from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.vocabulary import Vocabulary
 from tagwise.core.words import split
 
-POPULAR_ITEMS = 128
+POPULAR_ITEMS = 192
 
 
 class PostColumns(NamedTuple):
@@ -73,9 +73,8 @@ class Library:
         self.public_posts = int(shared.sum())
         self.tag_counts: Ints = np.asarray(corpus.user_tags.sum(1, dtype=np.float64)).ravel().astype(np.int32)
         """Each user's number of taggings, private ones included."""
-        spelled = replace(corpus, tags=_matrix(posts.spellings, corpus.post, len(lexicon.tag_of)))
-        public_spellings = (shared.astype(np.float64) @ spelled.tags).astype(np.int32)
-        self.vocabulary = Vocabulary(lexicon, corpus.user_tags, spelled.user_tags, public_spellings)
+        spelled = replace(corpus, tags=_matrix(posts.variants, corpus.post, len(lexicon.tag_of)))
+        self.vocabulary = Vocabulary(lexicon, corpus, spelled)
         self._leaders = Leaders(POPULAR_ITEMS)
 
     @property
@@ -167,7 +166,7 @@ class Library:
         posts.user[id], posts.item[id], posts.time[id], posts.private[id] = user, item, time, private
         spellings = np.sort(np.asarray(spelling_ids, np.int32))
         posts.tags[id], first = np.unique(self.lexicon.tag_of[spellings], return_index=True)
-        posts.spellings[id] = spellings[first]
+        posts.variants[id] = spellings[first][self.lexicon.variant[spellings[first]]]
         posts.words[id] = split(title, None, text)
         posts.titles.put(id, title)
         self._count(id, 1)
@@ -177,7 +176,7 @@ class Library:
         if id < len(posts.user) and posts.user[id] >= 0:
             self._count(id, -1)
             posts.user[id] = -1
-            for pool in posts.tags, posts.spellings, posts.words, posts.titles.pool:
+            for pool in posts.tags, posts.variants, posts.words, posts.titles.pool:
                 pool.clear(id)
 
     def _count(self, post: int, step: int) -> None:
@@ -186,7 +185,7 @@ class Library:
         tags = posts.tags[post]
         self._link(self.user_posts, user, post, step)
         self.tag_counts[user] += step * len(tags)
-        self.vocabulary.count(user, tags, posts.spellings[post], private, step)
+        self.vocabulary.count(user, tags, posts.variants[post], private, step)
         if not private:
             self._link(self.item_posts, item, post, step)
             tally.count(self.item_tags, item, tags, step)

@@ -18,7 +18,8 @@ class Posts:
     private: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
     tags: Pool = field(default_factory=lambda: Pool(np.int32))
     """Distinct and rising."""
-    spellings: Pool = field(default_factory=lambda: Pool(np.int32))
+    variants: Pool = field(default_factory=lambda: Pool(np.int32))
+    """Those of its spellings that are not the usual one of their tag."""
     words: Pool = field(default_factory=lambda: Pool(np.int32))
     titles: Texts = field(default_factory=Texts)
 
@@ -28,7 +29,7 @@ class Posts:
         self.time = grown(self.time, size)
         self.private = grown(self.private, size)
         self.tags.cover(size)
-        self.spellings.cover(size)
+        self.variants.cover(size)
 
 
 @dataclass
@@ -42,5 +43,3 @@ class Catalogue:
     def cover(self, size: int) -> None:
         self.listed = grown(self.listed, size)
         self.hidden = grown(self.hidden, size)
-
-

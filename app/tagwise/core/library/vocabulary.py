@@ -1,10 +1,11 @@
 """How tags are used now: by everyone in public, and by each user in their own spelling."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, brief
+from tagwise.core.arrays import Flags, Ints, Longs, brief
+from tagwise.core.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.pool import Rows, grown, row_of
@@ -13,43 +14,59 @@ from tagwise.core.library.tally import count, count_of, tally_of
 POPULAR_TAGS = 24
 
 
+class _Uses(NamedTuple):
+    own_tags: Longs
+    own_variants: Longs
+    public_tags: Ints
+    public_variants: Ints
+
+
 @brief
-def _choose(tags: Ints, spellings_of: Rows, own: Rows, user: int, public: Ints) -> Ints:
-    mine = row_of(own, user)
+def _choose(tags: Ints, spellings_of: Rows, variant: Flags, uses: _Uses) -> Ints:
     chosen = np.full(len(tags), -1, np.int32)
     for at, tag in enumerate(tags):
-        best = 0
-        for spelling in row_of(spellings_of, tag):
-            uses = (count_of(mine, spelling) << 32) + public[spelling]
-            if uses > best:
-                best, chosen[at] = uses, spelling
+        spellings = row_of(spellings_of, tag)
+        # Own uses sit above public ones in one number. The usual spelling has what the variants leave.
+        usual = (count_of(uses.own_tags, tag) << 32) + uses.public_tags[tag] if len(spellings) else 0
+        for spelling in spellings:
+            usual -= (count_of(uses.own_variants, spelling) << 32) + uses.public_variants[spelling]
+        most = 0
+        for spelling in spellings:
+            own = count_of(uses.own_variants, spelling)
+            times = (own << 32) + uses.public_variants[spelling] if variant[spelling] else usual
+            if times > most:
+                most, chosen[at] = times, spelling
     return chosen
 
 
+def _public_uses(corpus: Corpus) -> Ints:
+    return ((~corpus.private).astype(np.int32) @ corpus.tags).astype(np.int32)  # type: ignore[no-any-return]
+
+
 class Vocabulary:
-    def __init__(self, lexicon: Lexicon, user_tags: Any, user_spellings: Any, public_spellings: Ints) -> None:
+    def __init__(self, lexicon: Lexicon, tagged: Corpus, spelled: Corpus) -> None:
+        """`spelled` holds the same posts as `tagged`, with their variant spellings in place of their tags."""
         self.lexicon = lexicon
         self.find = lexicon.find
-        self.user_tags = tally_of(user_tags)
-        self.public: Ints = np.bincount(np.maximum(lexicon.tag_of, 0), public_spellings, len(lexicon.skeleton)).astype(
-            np.int32
-        )
+        self.user_tags = tally_of(tagged.user_tags)
+        self.public = _public_uses(tagged)
         """The number of public posts with each tag."""
-        self._user_spellings = tally_of(user_spellings)
-        self._public_spellings = public_spellings
+        self._user_variants = tally_of(spelled.user_tags)
+        self._public_variants = _public_uses(spelled)
         self._leaders = Leaders(POPULAR_TAGS)
 
     def cover(self) -> None:
         """Make room for the lexicon's new entries."""
         self.public = grown(self.public, len(self.lexicon.skeleton))
-        self._public_spellings = grown(self._public_spellings, len(self.lexicon.tag_of))
+        self._public_variants = grown(self._public_variants, len(self.lexicon.tag_of))
 
-    def count(self, user: int, tags: Ints, spellings: Ints, private: bool, step: int) -> None:
+    def count(self, user: int, tags: Ints, variants: Ints, private: bool, step: int) -> None:
         count(self.user_tags, user, tags, step)
-        count(self._user_spellings, user, spellings, step)
+        if len(variants):
+            count(self._user_variants, user, variants, step)
+            self._public_variants[variants] += 0 if private else step
         if not private:
             self.public[tags] += step
-            self._public_spellings[spellings] += step
             for tag, uses in zip(tags.tolist(), self.public[tags].tolist(), strict=True):
                 self._leaders.changed(tag, uses, step)
 
@@ -58,8 +75,9 @@ class Vocabulary:
 
     def spell_many(self, tags: Ints, user: int) -> list[str]:
         """The user's own spelling of each tag, else the commonest public one, else "": they may not see it."""
-        rows = self.lexicon.spellings_of.rows, self._user_spellings.rows
-        return self.lexicon.spellings.many(_choose(tags, *rows, user, self._public_spellings))
+        lexicon = self.lexicon
+        uses = _Uses(self.user_tags[user], self._user_variants[user], self.public, self._public_variants)
+        return lexicon.spellings.many(_choose(tags, lexicon.spellings_of.rows, lexicon.variant, uses))
 
     def spell(self, tag: int, user: int) -> str:
         return self.spell_many(np.array([tag], np.int32), user)[0]

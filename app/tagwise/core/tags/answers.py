@@ -24,6 +24,7 @@ _TEXTS = {
     "item": "Others gave this item this tag",
     "words": "Goes with words in the title, text or address",
     "mentioned": "Named in the title, text or address",
+    "related_items": "Given to related items",
     "together": "You have used it with the tags already chosen",
     "own_words": "You used it on posts with similar words",
     "similar_posts": "You used it on similar items",
@@ -91,7 +92,7 @@ def _blended(ranker: Ranker, scene: TagScene, limits: TagLimits, query: TagQuery
     scores = scoring.scores if limits.typed is None else scoring.scores * fits(tags, lexicon.letters, limits.typed)
     top = ranking.top_tags(tags, scores, lexicon.skeleton, query.n)
     if query.min_score:
-        top = top[scores[top] >= query.min_score]
+        top = top[scores[top].astype(np.float64).round(6) >= query.min_score]
     return tags[top], scores[top], [LAYOUT.kinds[kind] for kind in scoring.reasons(top).tolist()]
 
 

@@ -45,7 +45,7 @@ def by_rules(scene: TagScene, limits: TagLimits, n: int, least: float = 0.0) -> 
     offers: dict[int, Offer] = {}
     skeleton = scene.library.lexicon.skeleton
     for level, tags, scores in _stages(scene):
-        known = (tags < len(skeleton)) & (scores >= least)
+        known = (tags < len(skeleton)) & (scores.astype(np.float64).round(6) >= least)
         tags, scores = tags[known], scores[known]
         for at in np.flatnonzero(allowed_among(tags, scene, limits)):
             offers.setdefault(int(skeleton[tags[at]]), Offer(int(tags[at]), float(scores[at]), level))

@@ -8,7 +8,7 @@ from tagwise.core.arrays import Floats, Ints, Longs, brief, inlined, offsets, sp
 from tagwise.core.model import Rules
 
 MAX_CUES = 8
-"""How many chosen tags fire rules. Every subset of them up to the longest antecedent is looked up."""
+"""Every chosen tag fires its own rules, and this many of them also fire those of their pairs and triples."""
 
 
 class Rulebook(NamedTuple):
@@ -58,10 +58,10 @@ def rules_for(scopes: Longs, antecedents: Ints, starts: Ints, scope: int, a: int
 def fired(book: Rulebook, scope: int, chosen: Ints) -> Ints:
     """The position of every rule whose antecedent lies within the chosen tags, which are rising."""
     cues = min(len(chosen), MAX_CUES)
-    spans = np.empty((cues**3, 2), np.int32)
+    spans = np.empty((cues**3 + len(chosen), 2), np.int32)
     size = total = 0
-    for i in range(cues):
-        for j in range(i, cues):
+    for i in range(len(chosen)):
+        for j in range(i, max(cues, i + 1)):
             for k in range(j, cues if j > i else j + 1):
                 b, c = chosen[j] if j > i else -1, chosen[k] if k > j else -1
                 start, end = rules_for(book.scopes, book.antecedents, book.starts, scope, chosen[i], b, c)

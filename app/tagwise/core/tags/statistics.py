@@ -26,7 +26,7 @@ def tag_statistics(public: Corpus) -> TagStatistics:
     uses, users, items = (column_counts(matrix) for matrix in (public.tags, public.user_tags, public.item_tags))
     lateness = lateness_of(public)
     columns = (
-        np.log(1 + np.count_nonzero(np.diff(public.item_tags.indptr)) / (items + 1)),
+        np.log(2 + np.count_nonzero(np.diff(public.item_tags.indptr)) / (items + 1)),
         users / max(1, np.count_nonzero(np.diff(public.user_tags.indptr))),
         lateness @ public.tags / max(lateness.sum(), 1),
         uses / np.maximum(users, 1),

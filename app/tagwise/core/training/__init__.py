@@ -15,7 +15,7 @@ from tagwise.core.ranker import Ranker
 from tagwise.core.shards import Runner, run_locally
 from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
 from tagwise.core.training.choices import Choices, choose, overridden
-from tagwise.core.training.examples import Example, item_examples, tag_examples
+from tagwise.core.training.examples import Example, replay
 from tagwise.core.training.fitting import fit_blend
 from tagwise.core.training.holdout import holdouts
 from tagwise.core.training.tables import Progress, fit_tables
@@ -46,8 +46,9 @@ def rehearse(
         if number == 0:
             choices = choose(Ranker(part, learned), library, holdout, options)
         ranker = Ranker(part, replace(learned, **choices._asdict()))
-        items += item_examples(ranker, library, holdout)
-        tags += tag_examples(ranker, library, holdout, options.seed)
+        more_tags, more_items = replay(ranker, library, holdout, options.seed)
+        tags += more_tags
+        items += more_items
     return choices, tags, items
 
 

@@ -43,14 +43,19 @@ def _hits_by_level(ranker: Ranker, whole: Library, holdout: Holdout, seed: int) 
 
 
 def best_thresholds(tag_counts: Ints, counts: Array, hits: Array) -> tuple[int, int]:
-    """The pair with the most hits among deciles of the users' tag counts, so that each level has some users."""
+    """A pair among the deciles of users' tag counts, so that each level has some users.
+
+    Of the pairs within a standard error of the most hits, the one that shares the users most evenly wins.
+    """
     used = tag_counts[tag_counts > 0]
     if len(used) < _FEW_USERS:
         return Choices()[:2]
     bars = sorted({max(int(bar), int(used.min()) + 1) for bar in np.quantile(used, _QUANTILES, method="higher")})
-    pairs = [(a, b) for a, b in combinations(bars, 2) if ((used >= a) & (used < b)).any()] or [(bars[0], bars[0] + 1)]
-    cases = np.arange(len(counts))
-    return max(pairs, key=lambda pair: hits[cases, np.digitize(counts, pair)].sum())
+    pairs = list(combinations(bars, 2)) or [(bars[0], bars[0] + 1)]
+    scored = {pair: hits[np.arange(len(counts)), np.digitize(counts, pair)].astype(int) for pair in pairs}
+    top = max(scored.values(), key=np.sum)
+    close = [pair for pair, own in scored.items() if (top - own).sum() <= np.sqrt(np.count_nonzero(top - own))]
+    return max(close, key=lambda pair: np.bincount(np.digitize(used, pair), minlength=3).min())
 
 
 def _best_alpha(ranker: Ranker, whole: Library, holdout: Holdout) -> float:

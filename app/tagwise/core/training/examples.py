@@ -1,6 +1,6 @@
 """Asks the serving code about held-out posts, and keeps its evidence beside what really happened."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,10 +37,9 @@ def wanted_items(whole: Library, holdout: Holdout) -> dict[int, list[int]]:
     return wanted
 
 
-def item_examples(ranker: Ranker, whole: Library, holdout: Holdout) -> Iterator[Example]:
-    for user, wanted in wanted_items(whole, holdout).items():
-        items, evidence = ranker.item_evidence(user)
-        yield Example(user, evidence, np.isin(items, wanted), len(wanted))
+def _item_example(ranker: Ranker, user: int, wanted: list[int]) -> Example:
+    items, evidence = ranker.item_evidence(user)
+    return Example(user, evidence, (items[:, None] == wanted).any(1), len(wanted))
 
 
 def _cases(whole: Library, post: int, random: np.random.Generator) -> Iterator[TagCase]:
@@ -49,16 +48,30 @@ def _cases(whole: Library, post: int, random: np.random.Generator) -> Iterator[T
     yield case_of(whole, post)
     if len(tags) > 1 or random.random() < 0.2:
         yield case_of(whole, post, tags[:1], with_item=False)
-    if random.random() < 0.25:
-        yield case_of(whole, post, tags[: random.integers(len(tags)) + 1], with_item=random.random() < 0.8)
+    if random.random() < 0.4:
+        yield case_of(whole, post, tags[: random.geometric(0.5)], with_item=random.random() < 0.9)
 
 
-def tag_examples(ranker: Ranker, whole: Library, holdout: Holdout, seed: int) -> Iterator[Example]:
-    """Replays the held-out posts into the ranker's library: as in service, counts are live and the model ages."""
-    random = np.random.default_rng(seed)
+def _tag_examples(ranker: Ranker, whole: Library, post: int, random: np.random.Generator) -> Iterator[Example]:
+    written = whole.posts.tags[post]
+    for case in _cases(whole, post, random) if len(written) else ():
+        tags, evidence = ranker.tag_evidence(case)
+        yield Example(post, evidence, (tags[:, None] == written).any(1), len(written) - len(case.chosen))
+
+
+def replay(ranker: Ranker, whole: Library, holdout: Holdout, seed: int) -> tuple[list[Example], list[Example]]:
+    """Tag and item examples from writing the held-out posts back in order, so that, as in service, counts are live
+    and the model ages. Each user is asked for items twice: before their held-out posts, and halfway through."""
+    random, wanted = np.random.default_rng(seed), wanted_items(whole, holdout)
+    tags: list[Example] = []
+    items = [_item_example(ranker, user, later[: (len(later) + 1) // 2]) for user, later in wanted.items()]
+    written: Counter[int] = Counter()
     for post, quizzed in zip(holdout.posts.tolist(), holdout.quizzed.tolist(), strict=True):
-        written = whole.posts.tags[post]
-        for case in _cases(whole, post, random) if quizzed and len(written) else ():
-            tags, evidence = ranker.tag_evidence(case)
-            yield Example(post, evidence, (tags[:, None] == written).any(1), len(written) - len(case.chosen))
+        user = int(whole.posts.user[post])
+        if written[user] == (len(wanted[user]) + 1) // 2:
+            items.append(_item_example(ranker, user, wanted[user][written[user] :]))
+        if quizzed:
+            tags += _tag_examples(ranker, whole, post, random)
         ranker.library.copy_post(whole, post)
+        written[user] += 1
+    return tags, items

@@ -5,19 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
-from tagwise.core.arrays import Doubles, Flags, Floats
-from tagwise.core.blend.network import Blend, Scoring, built_in_sum, inputs_of
+from tagwise.core.arrays import Doubles
+from tagwise.core.blend.network import Blend, Scoring, built_in_sum
 from tagwise.core.blend.signals import Layout
+from tagwise.core.training.descent import fit_network
 from tagwise.core.training.examples import Example, gain_at
 
 LEAST_TO_FIT, LEAST_TO_CALIBRATE = 400, 30
 """Numbers of right answers on shortlists."""
 _CHECKED_ONE_IN = 8
-_HIDDEN = (64, 32)
-_PASSES = 10
-_SURE_TO_KEEP = 10
+_CALIBRATED_ON = 10
 
 
 class Fit(NamedTuple):
@@ -26,55 +24,9 @@ class Fit(NamedTuple):
     note: str | None
 
 
-def _thinned(examples: Sequence[Example], keep: float, random: np.random.Generator) -> tuple[Floats, Flags, Floats]:
-    """Unpromising wrong answers teach little, so a share of them stands for all."""
-    evidence, right, weights = [], [], []
-    for example in examples:
-        sure = example.right | (np.arange(len(example.right)) < _SURE_TO_KEEP)
-        kept = sure | (random.random(len(sure)) < keep)
-        evidence.append(example.evidence[kept])
-        right.append(example.right[kept])
-        weights.append(np.where(sure[kept], 1, 1 / keep))
-    return np.concatenate(evidence), np.concatenate(right), np.concatenate(weights).astype(np.float32)
-
-
-def fit_network(examples: Sequence[Example], layout: Layout[Any], seed: int) -> Blend:
-    random = np.random.default_rng(seed)
-    evidence, right, weights = _thinned(examples, 0.3, random)
-    inputs = inputs_of(evidence, layout)
-    mean, spread = inputs.mean(0), inputs.std(0) + np.float32(0.05)
-    inputs -= mean
-    inputs /= spread
-    batch = int(np.clip(len(inputs) // 300, 32, 512))
-    network = MLPClassifier(
-        _HIDDEN, alpha=PENALTY * batch / right.sum(), batch_size=batch, learning_rate_init=3e-3, random_state=seed
-    )
-    late = []
-    for done in range(_PASSES):
-        network.partial_fit(inputs, right, sample_weight=weights, classes=[False, True])
-        if done >= _PASSES // 3:
-            late.append([layer.copy() for layer in (*network.coefs_, *network.intercepts_)])
-    # The mean of the later passes lies nearer the optimum than any one of them.
-    first, second, output, first_bias, second_bias, output_bias = (
-        np.mean(layer, 0) for layer in zip(*late, strict=True)
-    )
-    layers = (
-        first / spread[:, None],
-        first_bias - (mean / spread) @ first,
-        second,
-        second_bias,
-        output[:, 0],
-        output_bias,
-    )
-    return Blend(*(np.ascontiguousarray(layer, np.float32) for layer in layers))
-
-
-PENALTY = 3.0
-
-
 def _calibrated(examples: Sequence[Example], layout: Layout[Any]) -> Blend:
-    sums = built_in_sum(np.concatenate([example.evidence[:_SURE_TO_KEEP] for example in examples]), layout)
-    right = np.concatenate([example.right[:_SURE_TO_KEEP] for example in examples])
+    sums = built_in_sum(np.concatenate([example.evidence[:_CALIBRATED_ON] for example in examples]), layout)
+    right = np.concatenate([example.right[:_CALIBRATED_ON] for example in examples])
     if min(right.sum(), (~right).sum()) < LEAST_TO_CALIBRATE:
         return Blend.built_in()
     line = LogisticRegression().fit(sums, right)

@@ -8,10 +8,10 @@ from tagwise.core.arrays import Flags, Ints, offsets
 from tagwise.core.corpus import Corpus
 
 MAX_USERS = 4000
-_LATEST_SHARE = 0.2
+_LATEST_SHARE = 0.4
 _FEW_POSTS, _SHARE_OF_FEW = 5000, 0.5
-_MAX_HELD, _MAX_QUIZZED = 40_000, 12_000
-_FOLDS, _FOLDS_BELOW = 2, 300_000
+_MAX_HELD, _MAX_QUIZZED = 60_000, 16_000
+_FOLDS, _FOLDS_BELOW = 3, 300_000
 
 
 class Holdout(NamedTuple):

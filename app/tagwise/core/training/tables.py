@@ -66,7 +66,7 @@ def fit_tables(
         items_by_tag=Sparse.of(links.items_by_tag(profiles, column_counts(public.user_items))),
         together=Sparse.of(links.saved_together(public, run)),
         sequence=Sparse.of(links.saved_in_sequence(public)),
-        factors=fit_factors(public.user_items, seed, run),
+        factors=fit_factors(public, seed, run),
         tag_blend=Blend.built_in(),
         item_blend=Blend.built_in(),
     )

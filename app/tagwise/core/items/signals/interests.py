@@ -102,14 +102,14 @@ def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> N
     _match(items, evidence, scene.tag_board, scene.learned.profiles, column)
 
 
-interests = Gathering(_gather, [Column("typical", 3, 0.03, "tags")])
+interests = Gathering(_gather, [Column("typical", 3, 0.06, "tags")])
 tag_match = Describing(
     _describe,
     [
         Column("own_tags", 10, 0.1, "tags"),
-        Column("latest_tags", 10, 0.1, "tags"),
+        Column("latest_tags", 10, 0.6, "tags"),
         Column("expanded_tags", 10, 0.05, "rule"),
         Column("crowd_tags", 10, 0.1, "tags"),
-        Column("crowd_tags_latest", 10, 0.1, "tags"),
+        Column("crowd_tags_latest", 10, 0.6, "tags"),
     ],
 )

@@ -35,8 +35,8 @@ def _in_sequence(scene: ItemScene, board: Board, column: int) -> None:
 together = Gathering(
     _together,
     [
-        Column("together", 100, 2.0, "saved_together"),
-        Column("together_lately", 100, 1.0, "saved_together"),
+        Column("together", 100, 1.0, "saved_together"),
+        Column("together_lately", 100, 1.5, "saved_together"),
         Column("together_best", 100, 0, "saved_together"),
     ],
 )

@@ -18,5 +18,5 @@ def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> N
 
 
 recency = Describing(
-    _describe, [Column("recency_score", 3, 0.05, "recency"), Column("item_similarity", 10, 0, "recency")]
+    _describe, [Column("recency_score", 3, 0.2, "recency"), Column("item_similarity", 10, 0, "recency")]
 )

@@ -79,8 +79,8 @@ def _gather(scene: ItemScene, board: Board, column: int) -> None:
 peers = Gathering(
     _gather,
     [
-        Column("peers", 30, 1.0, "similar_users"),
-        Column("peers_lately", 30, 0.3, "similar_users"),
+        Column("peers", 30, 0.5, "similar_users"),
+        Column("peers_lately", 30, 0.5, "similar_users"),
         Column("peers_rare", 100, 1.0, "similar_users"),
         Column("peers_by_tags", 10, 0.1, "similar_users"),
         Column("peers_timely", 50, 1.0, "similar_users"),

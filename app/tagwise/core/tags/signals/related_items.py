@@ -1,0 +1,41 @@
+"""Tags of related items: those saved with this one, and those that carry the chosen tags."""
+
+from tagwise.core.arrays import Sparse, brief, span_of
+from tagwise.core.blend.board import Board, row_for
+from tagwise.core.blend.signals import Column, Gathering
+from tagwise.core.tags.cases import TagScene
+from tagwise.core.tags.rulebook import MAX_CUES
+
+_ITEMS = 16
+
+
+@brief
+def _through(board: Board, links: Sparse, row: int, profiles: Sparse, column: int) -> None:
+    slot, keys, values = board
+    first, last = span_of(links.indptr, row)
+    total = 1e-9
+    for link in range(first, min(last, first + _ITEMS)):
+        total += links.weights[link]
+    for link in range(first, min(last, first + _ITEMS)):
+        start, end = span_of(profiles.indptr, links.keys[link])
+        for at in range(start, end):
+            values[row_for(slot, keys, profiles.keys[at]), column] += links.weights[link] / total * profiles.weights[at]
+
+
+def _gather(scene: TagScene, board: Board, column: int) -> None:
+    learned = scene.learned
+    if len(scene.library.item_posts[scene.case.item]):
+        _through(board, learned.together, scene.case.item, learned.profiles, column)
+        _through(board, learned.sequence, scene.case.item, learned.profiles, column + 1)
+    for tag in scene.case.chosen[:MAX_CUES].tolist():
+        _through(board, learned.items_by_tag, tag, learned.profiles, column + 2)
+
+
+related_items = Gathering(
+    _gather,
+    [
+        Column("saved_together", 100, 0.2, "related_items"),
+        Column("saved_in_sequence", 100, 0.1, "related_items"),
+        Column("items_of_chosen", 100, 0.3, "related_items"),
+    ],
+)

@@ -1,0 +1,112 @@
+"""Fits the blend's network by AdamW on two losses at once.
+
+The logistic loss of each candidate makes scores probabilities. The softmax loss of each shortlist spends the
+network on the order within it. scikit-learn has only the first, and no falling rate, and ranks worse for it.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from tagwise.core.arrays import Floats
+from tagwise.core.blend.network import Blend, inputs_of
+from tagwise.core.blend.signals import Layout
+from tagwise.core.training.examples import Example
+
+HIDDEN = (64, 32)
+_PASSES, _LEAST_STEPS, _WARM_UP = 6, 600, 30
+_RATE = 6e-3
+_DECAY = 3000.0
+"""Divided by the number of right answers: the fewer there are, the smaller the weights are kept."""
+_LIST_LOSS = 2.0
+_ROWS_A_STEP = 1500
+
+
+class _Lists(NamedTuple):
+    """Shortlists padded to one length."""
+
+    inputs: Floats
+    right: Floats
+    real: Floats
+
+
+def _padded(examples: Sequence[Example], layout: Layout[Any]) -> _Lists:
+    shape = len(examples), max(len(example.right) for example in examples)
+    lists = _Lists(
+        np.zeros((*shape, layout.width), np.float32), np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    )
+    for at, example in enumerate(examples):
+        rows = at, slice(len(example.right))
+        lists.inputs[rows], lists.right[rows], lists.real[rows] = inputs_of(example.evidence, layout), example.right, 1
+    return lists
+
+
+def _gradients(layers: list[Floats], batch: _Lists) -> list[Floats]:
+    """`layers` alternates weights and biases."""
+    signals = [batch.inputs.reshape(-1, batch.inputs.shape[-1])]
+    for weights, bias in zip(layers[:-2:2], layers[1:-2:2], strict=True):
+        hidden = signals[-1] @ weights
+        hidden += bias
+        signals.append(np.maximum(hidden, 0, out=hidden))
+    logits = (signals[-1] @ layers[-2] + layers[-1]).reshape(batch.right.shape)
+    softmax = np.exp(logits - logits.max(1, keepdims=True)) * batch.real
+    softmax *= batch.right.sum(1, keepdims=True) / (softmax.sum(1, keepdims=True) + 1e-20)
+    slope = ((expit(logits) - batch.right) * batch.real + _LIST_LOSS * (softmax - batch.right)).reshape(-1, 1)
+    gradients: list[Floats] = []
+    for depth in range(len(signals) - 1, -1, -1):
+        gradients[:0] = signals[depth].T @ slope, np.ones(len(slope), np.float32) @ slope
+        if depth:
+            slope = slope.dot(layers[2 * depth].T)
+            slope *= signals[depth] > 0
+    return gradients
+
+
+def _descend(lists: _Lists, random: np.random.Generator) -> list[Floats]:
+    count, length, width = lists.inputs.shape
+    layers: list[Floats] = []
+    for fan_in, fan_out in pairwise((width, *HIDDEN, 1)):
+        layers += (
+            (random.standard_normal((fan_in, fan_out)) / fan_in**0.5).astype(np.float32),
+            np.zeros(fan_out, np.float32),
+        )
+    layers[-2] *= 0.3
+    layers[-1][:] = np.log(lists.right.sum() / lists.real.sum())
+    size = min(count, max(16, _ROWS_A_STEP // length))
+    passes = max(_PASSES, min(2 * _PASSES, _LEAST_STEPS * size // count))
+    batches = np.concatenate([random.permutation(count)[: count - count % size] for _ in range(passes)]).reshape(
+        -1, size
+    )
+    decay = min(3.0, _DECAY / float(lists.right.sum()))
+    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    for step, batch in enumerate(batches, 1):
+        rate = _RATE * min(step / _WARM_UP, 1) * (1 - step / len(batches))
+        gradients = _gradients(layers, _Lists(*(part[batch] for part in lists)))
+        for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            layer *= 1 - rate * decay * (layer.ndim - 1)
+            layer -= rate * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
+    return layers
+
+
+def fit_network(examples: Sequence[Example], layout: Layout[Any], seed: int) -> Blend:
+    lists = _padded(examples, layout)
+    sample = lists.inputs[:: 1 + len(examples) // 4000][lists.real[:: 1 + len(examples) // 4000] > 0]
+    mean, spread = sample.mean(0, dtype=np.float64), sample.std(0, dtype=np.float64) + 0.05
+    # A column that never varied here has taught nothing, so it must not move scores when it varies later.
+    spread[sample.min(0) == sample.max(0)] = np.inf
+    lists.inputs[:] -= mean.astype(np.float32)
+    lists.inputs[:] /= spread.astype(np.float32)
+    first, first_bias, second, second_bias, output, output_bias = _descend(lists, np.random.default_rng(seed))
+    layers = (
+        first / spread[:, None],
+        first_bias - (mean / spread) @ first,
+        second,
+        second_bias,
+        output[:, 0],
+        output_bias,
+    )
+    return Blend(*(np.ascontiguousarray(layer, np.float32) for layer in layers))
