@@ -3,6 +3,7 @@
 import itertools
 import os
 import shutil
+import warnings
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -21,8 +22,12 @@ numbers = itertools.count()
 def browser():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("the console's tests need Chromium on PATH (apt-get install chromium)")
+        reason = "the console's tests need Chromium on PATH (apt-get install chromium)"
+        if os.environ.get("CI") == "true":
+            pytest.fail(reason)
+        # By default pytest prints warnings, but not why it skipped.
+        warnings.warn(f"Skipped: {reason}", stacklevel=1)
+        pytest.skip(reason)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         # One profile for all tests: opening a window takes longer than most of them, and a key lasts only for its tab.

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.waiting import eventually
+
 
 def card(page, title):
     return page.get_by_role("region", name=title, exact=True)
@@ -25,6 +27,10 @@ def suggestions(page):
     return page.locator("[part=suggestion] [part=tag]")
 
 
+def offer(page, tag):
+    return page.locator("[part=suggestion]").filter(has=page.get_by_text(tag, exact=True))
+
+
 def names(answer):
     return [entry["tag"] for entry in answer["tags"]]
 
@@ -32,6 +38,11 @@ def names(answer):
 def settled(page, heading):
     expect(page.get_by_role("heading", level=1)).to_have_text(heading)
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def until(page, condition):
+    """Playwright calls handlers only while it is itself waiting."""
+    eventually(lambda: page.wait_for_timeout(10) or condition())
 
 
 def upload(page, name, text):

@@ -58,8 +58,11 @@ def test_rules_at_each_granularity(page, api, visit):
     expect_rules(granularity="canonical", tag=tag)
     page.get_by_label("Rules with the tag").clear()
     page.get_by_role("radio", name="Stereotype").check()
-    page.get_by_role("combobox", name="Stereotype").select_option("1")
-    expect_rules(granularity="stereotype", stereotype=1)
+    last = max(
+        id for id in range(api.rules()["stereotypes"]) if api.rules(granularity="stereotype", stereotype=id)["rules"]
+    )
+    page.get_by_role("combobox", name="Stereotype").select_option(str(last))
+    expect_rules(granularity="stereotype", stereotype=last)
     page.get_by_role("radio", name="Individual").check()
     expect(page.get_by_text("Name a user")).to_be_visible()
     page.get_by_label("As seen by").fill(HEAVY)

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.api.support import bearer
-from tests.console.support import button, card, figure, settled, upload
+from tests.console.support import button, card, figure, offer, settled, upload
 from tests.support.servers import Server
 
 JOB_MS = 300_000
@@ -87,7 +87,7 @@ def test_an_empty_database_shows_how_to_begin_and_takes_a_first_file(page, sqlit
         button(page, "Import").click()
         expect(figure(page, "Posts added")).to_have_text("1", timeout=JOB_MS)
         page.get_by_role("link", name="try them now").click()
-        expect(button(page, "Add herons")).to_be_visible()
+        expect(offer(page, "herons")).to_be_visible()
         page.get_by_role("link", name="Operations").click()
         expect(page.get_by_text("No model yet")).to_be_visible()
     expect(page.get_by_role("alert")).to_contain_text("The service did not answer")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.api.support import problem
-from tests.console.support import button, card, chips, settled, suggestions
+from tests.console.support import button, card, chips, offer, settled, suggestions, until
 from tests.support.servers import ADMIN_KEY
 
 PLACES = {
@@ -67,8 +67,7 @@ def test_loading_then_an_error_then_recovery(page, visit):
     page.route("**/users?*", lambda route: held.append(route), times=1)
     page.get_by_role("link", name="Users", exact=True).click()
     expect(page.get_by_role("img", name="Loading")).to_be_visible()
-    while not held:
-        page.wait_for_timeout(20)
+    until(page, lambda: held)
     held[0].abort()
     expect(page.get_by_role("alert")).to_contain_text("The service did not answer")
     button(page, "Try again").click()
@@ -86,6 +85,20 @@ def test_every_page_fits_a_phone_and_loads_nothing_from_elsewhere(page, server, 
         expect(page.get_by_role("alert")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, place
     assert all(address.startswith(f"{server.url}/") for address in addresses)
+
+
+def test_it_works_behind_a_proxy_that_adds_a_prefix(page, server, visit):
+    addresses = []
+
+    def forward(route):
+        addresses.append(route.request.url)
+        route.continue_(url=route.request.url.replace("/tags-app/", "/"))
+
+    page.route("**/*", forward)
+    visit(url=f"{server.url}/tags-app")
+    expect(suggestions(page)).to_have_count(6)
+    assert page.url.startswith(f"{server.url}/tags-app/console#")
+    assert all(address.startswith(f"{server.url}/tags-app/") for address in addresses)
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(page, visit):
@@ -115,7 +128,7 @@ def test_what_people_wrote_stays_text_and_only_web_addresses_are_links(page, api
     expect(card(page, markup)).to_contain_text("On 4 posts")
     page.go_back()
     page.get_by_role("link", name="Try as this user").click()
-    button(page, f"Add {markup}").click()
+    offer(page, markup).click()
     expect(chips(page)).to_have_text([markup])
     expect(page.locator("main img")).to_have_count(0)
     with pytest.raises(Error, match="TrustedHTML"):

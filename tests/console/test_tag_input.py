@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.console.support import button, chips, names, suggestions, tag_field
+from tests.console.support import button, chips, names, suggestions, tag_field, until
 from tests.support.postgres import free_port
 
 HEAVY = "user-001"
@@ -97,10 +97,10 @@ def test_a_late_reply_is_ignored(page, show):
     held = []
     page.route("**/suggest-tags", lambda route: held.append(route))
     page.locator("tagwise-input").evaluate("input => input.setAttribute('endpoint', '/suggest-tags')")
-    for typed in ("ear", "late"):
-        field.fill(typed)
-        while not any(route.request.post_data_json["prefix"] == typed for route in held):
-            page.wait_for_timeout(20)
+    field.fill("ear")
+    until(page, lambda: len(held) == 1)
+    field.fill("late")
+    until(page, lambda: len(held) == 2)
     held[-1].fulfill(json={"tags": [{"tag": "later", "score": 0.5}]})
     expect(page.get_by_role("option")).to_have_text(["later"])
     held[0].fulfill(json={"tags": [{"tag": "earlier", "score": 0.5}]})

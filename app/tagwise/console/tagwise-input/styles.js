@@ -48,6 +48,7 @@ fieldset:disabled { opacity: 0.55; pointer-events: none; }
   border-radius: calc(var(--_radius) * 0.7); cursor: pointer;
 }
 [part~=option]:hover, [part~=active] { background: var(--_tint); }
+:host([explain]) [part~=option] [part=tag] { min-width: 28%; }
 [part~=option] [part=reason] { flex: 1; }
 [part=reason] {
   min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; color: var(--_muted); font-size: 0.9em;

@@ -104,7 +104,8 @@ export class View {
     this.#suggestions = suggestions.filter(({ tag }) => !this.#tags.includes(tag));
     const offer = (entry) => {
       const add = () => this.actions.choose(entry.tag);
-      const element = button("suggestion", `Add ${entry.tag}`, add, ...this.#explained(entry));
+      const parts = this.#explained(entry);
+      const element = button("suggestion", `Add ${parts.map((part) => part.textContent).join(", ")}`, add, ...parts);
       element.title = [percent(entry.score), entry.reason?.text].filter(Boolean).join(" · ");
       element.style.setProperty("--score", entry.score);
       return element;
