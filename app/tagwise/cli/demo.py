@@ -68,13 +68,14 @@ def _prepare(files: list[Path] | None, user: str, folder: Path) -> "Post":
     from tagwise.services.training import train_now
     from tagwise.settings import load_settings
 
+    options = ImportOptions(user=user if files else None)
     if not files:
         typer.echo("This sample is generated: none of its users, pages or addresses is real.")
         files = write_sample(generate_sample(until=time.time()), folder)
     settings = load_settings()
     with open_database(settings) as db:
         with progress_bars() as progress:
-            summary = import_files(db, settings, files, ImportOptions(user=user), progress)
+            summary = import_files(db, settings, files, options, progress)
         typer.echo("\n".join(describe(summary)))
         if (post := example_post(db)) is None:
             raise Invalid("These files hold no posts, so there is nothing to learn from.")
