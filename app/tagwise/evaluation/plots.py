@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import dendrogram
 from tagwise.core.queries import GRANULARITIES
 from tagwise.evaluation.recency_study import METHODS, PAPER_SIZE, PAPER_THRESHOLD
 from tagwise.evaluation.results import Comparison, HitScore, RecencyStudy, RuleStudy
-from tagwise.evaluation.rule_study import NONE, STRICT, scores_at
+from tagwise.evaluation.rule_study import MIN_FIRED, NONE, STRICT, scores_at
 from tagwise.evaluation.tables import hit_text
 
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#777777", "#56b4e9")
@@ -26,7 +26,8 @@ def comparison_plot(comparison: Comparison) -> Figure:
     for number, method in enumerate(methods):
         figures = [s.f1_at_5 if of_tags else s.ndcg for s in comparison.scores if s.method == method]
         places = np.arange(len(slices)) - 0.4 + (number + 0.5) * width
-        axes[0].bar(places, [figure.value for figure in figures], width, label=method, color=_COLOURS[number])
+        bars = axes[0].bar(places, [figure.value for figure in figures], width, label=method, color=_COLOURS[number])
+        axes[0].bar_label(bars, ["" if figure.value else "0" for figure in figures], fontsize=8)
         axes[0].vlines(places, [figure.low for figure in figures], [figure.high for figure in figures], "#222", lw=1)
     axes[0].set_xticks(range(len(slices)), slices)
     axes[0].set(ylabel="F1@5" if of_tags else f"nDCG@{comparison.depth}", ylim=(0, None))
@@ -44,9 +45,10 @@ def accuracy_by_usage_plot(study: RuleStudy) -> Figure:
     for panel, (at, ratio) in zip(axes, panels, strict=True):
         for number, level in enumerate(GRANULARITIES):
             scores = [score for score in scores_at(study.by_tag_count, at) if score.granularity == level]
-            values = [score.cp_rf if ratio == "CP/RF" else score.cp_t for score in scores]
+            values = [s.cp_t if ratio == "CP/T" else s.cp_rf if s.fired >= MIN_FIRED else None for s in scores]
             _line(panel, number, level, [score.group for score in scores], values)
         panel.set(title=f"{ratio} ({at.text})", xlabel="The user's taggings", ylim=(0, None))
+        panel.set_xlim(-0.3, len(scores) - 0.7)
         panel.yaxis.set_major_formatter(PercentFormatter(1))
         panel.tick_params("x", labelsize=8)
     return _with_legend(figure, axes[0])
