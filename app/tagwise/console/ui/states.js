@@ -35,7 +35,7 @@ export function toast(message, ...actions) {
   const element = h("div.toast", h("span", message), actions);
   element.addEventListener("click", (event) => event.target.closest("button") && element.remove());
   fill(document.querySelector(".toasts"), element);
-  setTimeout(() => element.remove(), 8000);
+  setTimeout(() => element.remove(), element.querySelector("button") ? 20_000 : 8000);
 }
 
 /** A handler for a click or a submit. It runs once at a time, and shows a failure in `outlet` or as a toast. */

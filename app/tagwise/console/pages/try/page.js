@@ -1,6 +1,6 @@
 // One user's save form beside their recommendations.
 
-import { address, go, remember } from "../../address.js";
+import { address, go } from "../../address.js";
 import { api, isAdmin, session, userPath } from "../../api.js";
 import { h } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
@@ -54,13 +54,8 @@ export function tryPage(choices) {
   if (user) return bench(user);
   if (!isAdmin())
     return [head(), empty("Name a user", "Only an admin key can list them. An unknown id is a new user.")];
-  const page = region(
+  return region(
     () => api.get("users", { n: 1 }),
-    ({ users: [busiest] }) => {
-      if (!busiest) return [pageHead("Try it", TEXT), begin()];
-      if (page.isConnected) remember({ user: busiest.user });
-      return bench(busiest.user);
-    },
+    ({ users: [busiest] }) => (busiest ? bench(busiest.user) : [pageHead("Try it", TEXT), begin()]),
   );
-  return page;
 }
