@@ -97,7 +97,7 @@ def test_it_works_behind_a_proxy_that_adds_a_prefix(page, server, visit):
     page.route("**/*", forward)
     visit(url=f"{server.url}/tags-app")
     expect(suggestions(page)).to_have_count(6)
-    assert page.url.startswith(f"{server.url}/tags-app/console#")
+    assert page.url == f"{server.url}/tags-app/console"
     assert all(address.startswith(f"{server.url}/tags-app/") for address in addresses)
 
 
