@@ -47,10 +47,13 @@ class Listing(TypedDict, total=False):
     exclude_items: list[str]
 
 
-class Ranking(Listing, total=False):
+class Selection(Listing, total=False):
+    diversity: float
+
+
+class Ranking(Selection, total=False):
     strategy: Literal["blend", "recency"]
     alpha: float
-    diversity: float
 
 
 class Paging(TypedDict, total=False):
@@ -128,10 +131,10 @@ class Client:
         return self.request(ItemAnswer, "POST", _of(user, "/recommendations"), ranking)
 
     def recommend_for_visitor(
-        self, *, items: list[str] | None = None, tags: list[str] | None = None, **ranking: Unpack[Ranking]
+        self, *, items: list[str] | None = None, tags: list[str] | None = None, **selection: Unpack[Selection]
     ) -> ItemAnswer:
         return self.request(
-            ItemAnswer, "POST", "/recommendations", {"items": items or [], "tags": tags or [], **ranking}
+            ItemAnswer, "POST", "/recommendations", {"items": items or [], "tags": tags or [], **selection}
         )
 
     def similar_items(

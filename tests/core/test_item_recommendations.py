@@ -76,11 +76,10 @@ def test_a_dismissal_counts_at_once_for_one_user_and_can_be_undone(engine, strat
     assert recommend(engine, HEAVY, strategy=strategy) == before
 
 
-@both_strategies
 @pytest.mark.parametrize("given", ["items", "tags"])
-def test_a_visitor_gets_items_on_the_subject_that_they_name(engine, tags_by_item, on_python, strategy, given):
+def test_a_visitor_gets_items_on_the_subject_that_they_name(engine, tags_by_item, on_python, given):
     def on_subject(**query):
-        items = items_of(recommend(engine, None, n=10, strategy=strategy, **query))
+        items = items_of(recommend(engine, None, n=10, **query))
         return sum("python" in tags_by_item[item] for item in items)
 
     assert on_subject(**{given: [on_python if given == "items" else "python"]}) >= 6 > on_subject()

@@ -1,15 +1,12 @@
+import gzip
+
 import pytest
 
-from tagwise.errors import LeaseLost
+from tagwise.errors import Invalid, LeaseLost
 from tagwise.records import CatalogueEntry
-from tagwise.services import catalogue, jobs, keys, posts
+from tagwise.services import catalogue, jobs, keys, merges, posts
 from tagwise.services.leases import claim
-from tests.support.stored import dump, query, random_model, save, store_model
-
-NAMING_A_USER = """
-    SELECT owner FROM rules WHERE granularity = 'individual' UNION SELECT user_id FROM user_vectors
-    UNION SELECT user_id FROM neighbours UNION SELECT neighbour FROM neighbours UNION SELECT user_id FROM model_groups
-"""
+from tests.support.stored import NAMING_A_USER, dump, query, random_model, save, store_model
 
 
 def test_erasing_leaves_no_text_of_the_user_in_any_table(db):
@@ -64,6 +61,41 @@ def test_a_running_import_of_an_erased_user_cannot_publish(db):
     posts.erase_user(db, "u")
     with pytest.raises(LeaseLost), db.transaction() as connection:
         lease.complete(connection, {})
+
+
+def test_erasing_cancels_uploads_that_may_name_the_user_and_blanks_what_reports_quote(db):
+    failed = jobs.request_import(db, {}, [b""])
+    claim(db, 60, lambda _: failed).fail(Invalid("A post on 'https://secret.example' has too many tags."))
+    done = jobs.request_import(db, {}, [b""])
+    report = {"name": "Secret_bookmarks.csv", "encoding": "secret", "rows_read": 2, "notes": ["Line 1 is a title."]}
+    lease = claim(db, 60, lambda _: done)
+    with db.transaction() as connection:
+        lease.complete(connection, report)
+    queued = jobs.request_import(db, {}, [gzip.compress(b"user,item,tag\nsecret,i,t\nother,i,t\n")])
+
+    posts.erase_user(db, "secret")
+
+    assert jobs.get_job(db, failed.id).error == "[erased]"
+    assert jobs.get_job(db, done.id).result == report | {"name": "[erased]"}
+    assert "Send it again" in jobs.get_job(db, queued.id).error
+    assert query(db, "SELECT * FROM uploads") == []
+
+
+def test_erasing_takes_the_users_tags_out_of_merges_unless_others_posts_need_them(db):
+    save(db, "u", "i", ["secret-1", "secret-2", "secret-3", "secret-4", "Secret-5", "link", "end", "shared"])
+    save(db, "other", "i", ["js", "shared"])
+    merges.merge_tags(db, ["secret-1", "shared", "not yet used"], "common")
+    merges.merge_tags(db, ["secret-2"], "secret-3")
+    merges.merge_tags(db, ["secret-4"], "common")
+    merges.merge_tags(db, ["unused"], "secret-5")
+    merges.merge_tags(db, ["js"], "link")
+    merges.merge_tags(db, ["link"], "end")
+
+    posts.erase_user(db, "u")
+
+    left = [(merge.tags, merge.into) for merge in merges.list_merges(db)]
+    assert left == [(("not yet used", "shared"), "common"), (("js",), "link"), (("link",), "end")]
+    assert "secret" not in repr(dump(db)).lower()
 
 
 def test_a_user_who_comes_back_gets_a_new_id(db):

@@ -5,6 +5,7 @@ from tagwise.records import PostWrite
 from tagwise.services import models, posts, retraining
 from tagwise.services.jobs import queue_training
 from tagwise.services.leases import claim
+from tagwise.services.loading import load_model
 from tagwise.settings import load_settings
 from tagwise.storage import models as stored
 from tests.support.stored import execute, query, store_model
@@ -82,3 +83,8 @@ def test_when_training_starts_by_itself(db):
     store_model(db)
     execute(db, "UPDATE models SET format = 0")
     assert due_after(), "an unreadable model is replaced at once"
+    number = store_model(db)
+    execute(db, "DELETE FROM model_arrays")
+    assert load_model(db)[:2] == (number, None)
+    assert not due_after(), "a training that writes damaged models must not run without a pause"
+    assert due_after(seconds=700)

@@ -12,6 +12,11 @@ from tagwise.services.publishing import publish
 from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import metadata
 
+NAMING_A_USER = """
+    SELECT owner FROM rules WHERE granularity = 'individual' UNION SELECT user_id FROM user_vectors
+    UNION SELECT user_id FROM neighbours UNION SELECT neighbour FROM neighbours UNION SELECT user_id FROM model_groups
+"""
+
 
 def save(db, user, item, tags=None, **fields):
     return posts.write_posts(db, user, [PostWrite(item, tags, **fields)], default_private=False).posts[0]

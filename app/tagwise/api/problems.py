@@ -1,5 +1,6 @@
 """Every failure becomes RFC 9457 problem details here."""
 
+import errno
 import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
@@ -40,6 +41,9 @@ def problem_for(error: Exception) -> Response:
             return _problem(409, str(error))
         case Unavailable():
             return _problem(503, str(error), headers={"Retry-After": "1"})
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            logger.warning("%s", error)
+            return problem_for(Unavailable("The server's disk is full. Try again later."))
         case ClientDisconnect():
             return _problem(400, "The connection closed before the whole body arrived.")
     logger.error("request failed", exc_info=error)

@@ -35,12 +35,12 @@ def request_import(db: Database, params: dict[str, Any], chunks: Iterable[bytes]
         for part, data in enumerate(_parts(chunks)):
             with db.transaction() as connection:
                 uploads.add_part(connection, upload, part, data)
+        with writing(db) as write:
+            return jobs.enqueue(write, "import", params=params, user_name=user, upload=upload)
     except Exception:
         with suppress(Unavailable), db.transaction() as connection:
             uploads.delete_upload(connection, upload)
         raise
-    with writing(db) as write:
-        return jobs.enqueue(write, "import", params=params, user_name=user, upload=upload)
 
 
 def get_job(db: Database, id: int) -> Job:

@@ -1,15 +1,19 @@
 """One consistent view of the database, in memory."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
+
+import sqlalchemy as sa
 
 from tagwise.core.learned import Learned
 from tagwise.core.library.builder import LibraryBuilder
 from tagwise.core.library.library import Library
+from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.storage import keys, loading, merges, model_rows, models
 from tagwise.storage.database import Database
-from tagwise.storage.revisions import read_state
+from tagwise.storage.revisions import read_state, writing
 
 _log = logging.getLogger(__name__)
 
@@ -48,6 +52,12 @@ def load_model(db: Database) -> tuple[int | None, ModelInfo | None, Learned]:
                 return number, None, Learned.none()
             model = model_rows.read_model(connection, info.id, info.summary, user_vectors=False)
         return number, info, Learned.of(model, info.id)
-    except (EOFError, LookupError, ValueError):
-        _log.exception("Model %s is damaged and will not be served. Train again, or roll back.", number)
+    except (Unavailable, MemoryError, sa.exc.SQLAlchemyError):
+        raise
+    except Exception:
+        if number is None:
+            raise
+        _log.exception("Model %s is damaged, and is discarded.", number)
+        with suppress(Unavailable), writing(db) as write:
+            models.discard(write, number)
         return number, None, Learned.none()

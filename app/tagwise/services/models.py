@@ -22,7 +22,7 @@ def roll_back(db: Database, to: int | None = None) -> ModelInfo:
         if not found and to is not None:
             raise NotFound(f"There is no model {number}.")
         if not (found and found[0].available):
-            raise Conflict(f"Model {number} has been pruned, or was written in a format that this release cannot read.")
+            raise Conflict(f"Model {number} is pruned, damaged, or in a format that this release cannot read.")
         # Only changes from now on count towards automatic training, which would otherwise undo the rollback.
         models.activate(write, number, write.state["changed_posts"])
     return next(model for model in list_models(db) if model.id == number)

@@ -2,8 +2,10 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+
+import sqlalchemy as sa
 
 from tagwise import limits, records
 from tagwise.errors import Invalid, NotFound
@@ -36,7 +38,13 @@ def write_batch(db: Database, posts: Owned, *, default_private: bool, create: bo
 
 
 def replace_posts(
-    db: Database, user: str, posts: Sequence[PostWrite], *, default_private: bool, dry_run: bool = False
+    db: Database,
+    user: str,
+    posts: Sequence[PostWrite],
+    *,
+    default_private: bool,
+    dry_run: bool = False,
+    before_commit: Callable[[sa.Connection, Written], None] = lambda connection, written: None,
 ) -> Written:
     """Write these posts and delete the user's others, in one transaction."""
     records.check_user(user)
@@ -47,6 +55,7 @@ def replace_posts(
     with writing(db) as write:
         plan = _plan(stored.posts_of(write.connection, user), owned, default_private)
         stored.save_posts(write, plan.added, plan.updated, plan.left_out)
+        before_commit(write.connection, plan.outcome())
     return plan.outcome()
 
 

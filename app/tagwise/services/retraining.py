@@ -20,8 +20,9 @@ def is_due(connection: sa.Connection, settings: Settings) -> bool:
     changed: int = state.changed_posts - state.trained_posts
     if model is None:
         return changed >= settings.retrain_min_changes
-    if not model.available:
-        return True
     age = now - model.activated_at
+    if not model.available:
+        # If training itself wrote damaged models, it would otherwise never stop.
+        return age >= settings.retrain_interval_seconds or not models.is_discarded(connection, model.id)
     enough = max(settings.retrain_min_changes, settings.retrain_share * models.posts_learned_from(connection, model.id))
     return age >= settings.retrain_interval_seconds and changed >= (1 if age >= LONGEST_SECONDS else enough)

@@ -15,6 +15,10 @@ WAIT = 10.0
 PATIENT_WAIT = 3600.0
 """Seconds that a migration, an import or a job waits for it."""
 
+# What psycopg does not count as operational: a read-only server, a transaction that the server timed out, and
+# internal errors, which is how PostgreSQL reports damaged pages and a file that has reached its size limit.
+_OUTAGE_STATES = ("25006", "25P03", "25P04", "XX")
+
 
 class Database:
     def __init__(self, url: str) -> None:
@@ -62,6 +66,6 @@ class Database:
         if isinstance(error, sa.exc.TimeoutError) or getattr(error, "connection_invalidated", False):
             return True
         driver = self.engine.dialect.loaded_dbapi
-        read_only = getattr(cause, "sqlstate", None) == "25006"
+        refused = (getattr(cause, "sqlstate", None) or "").startswith(_OUTAGE_STATES)
         damaged = type(cause) is sqlite3.DatabaseError
-        return read_only or damaged or isinstance(cause, driver.OperationalError)
+        return refused or damaged or isinstance(cause, driver.OperationalError)

@@ -1,6 +1,6 @@
 """Removing a user from every table."""
 
-from tagwise.storage import jobs, keys, model_rows, models, names, posts
+from tagwise.storage import jobs, keys, merges, model_rows, models, names, posts, uploads
 from tagwise.storage.revisions import Write
 from tagwise.storage.schema import changes, dismissals, users
 
@@ -9,13 +9,16 @@ def erase_user(write: Write, name: str) -> bool:
     connection = write.connection
     had_keys = keys.delete_keys_of(write, name)
     had_jobs = jobs.forget_user(connection, name)
+    uploads.delete_abandoned(connection)
     id = names.find_users(connection, [name]).get(name)
     if id is None:
         return had_keys or had_jobs
     dismissed = dismissals.delete().where(dismissals.c.user_id == id).returning(dismissals.c.item_id)
     names.forget_unused_items(connection, set(connection.scalars(dismissed)))
     connection.execute(changes.delete().where(changes.c.kind == "dismissal", changes.c.subject == id))
+    merged = merges.used_by(connection, id)
     write.state["changed_posts"] += posts.delete_posts_of(connection, id)
+    merges.forget_tags(write, merged)
     model_rows.delete_user(connection, models.with_rows(connection), id)
     connection.execute(users.delete().where(users.c.id == id))
     write.state["erasures"] += 1

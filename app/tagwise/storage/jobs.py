@@ -15,7 +15,9 @@ from tagwise.storage.schema import jobs, uploads
 KEPT_JOBS = 200
 MAX_ATTEMPTS = 3
 ERASED = "[erased]"
+CANCELLED = "A user was erased, and this file may name them. Nothing was imported. Send it again, without their posts."
 
+_OUR_WORDS = ("format", "encoding", "unit")
 _JOBS = sa.select(*(jobs.c[field.name] for field in fields(Job)))
 _UNFINISHED = jobs.c.state.in_(["queued", "running"])
 
@@ -100,24 +102,28 @@ def recover_orphans(write: Write) -> None:
 
 
 def forget_user(connection: sa.Connection, user: str) -> bool:
-    """Cancel a user's unfinished imports, and blank any text of a job that mentions them."""
-    theirs = jobs.c.user_name == user
-    _end(connection, theirs & _UNFINISHED, state="failed", error="The owner of this import was erased.")
-    cleared = connection.execute(jobs.update().where(theirs).values(user_name=None, params=None, result=None))
-    mention = re.compile(rf"(?<!\w){re.escape(user)}(?!\w)")
-    imports = sa.select(jobs.c.id, jobs.c.error, jobs.c.result, jobs.c.stage).filter_by(kind="import")
-    for row in connection.execute(imports).mappings().all():
-        if (blanked := _blank(dict(row), mention)) != row:
+    """Take a user out of the imports, and say whether any was theirs.
+
+    Whom a file names is unknown until it has been read, and whose row a message quotes is unknown afterwards. So
+    every unfinished upload is cancelled, and every quotation is blanked.
+    """
+    imports, theirs = jobs.c.kind == "import", jobs.c.user_name == user
+    _end(connection, imports & _UNFINISHED, state="failed", error=CANCELLED)
+    cleared = connection.execute(jobs.update().where(theirs).values(user_name=None, result=None))
+    telling = re.compile(rf"['\"“]|{re.escape(user)}", re.IGNORECASE)
+    reports = sa.select(jobs.c.id, jobs.c.error, jobs.c.result, jobs.c.stage).where(imports)
+    for row in connection.execute(reports).mappings().all():
+        if (blanked := _blank(dict(row), telling)) != row:
             connection.execute(jobs.update().filter_by(id=row["id"]).values(blanked))
     return bool(cleared.rowcount)
 
 
-def _blank(value: Any, mention: re.Pattern[str]) -> Any:
+def _blank(value: Any, telling: re.Pattern[str]) -> Any:
     if isinstance(value, dict):
-        return {name: _blank(inner, mention) for name, inner in value.items()}
+        return {name: inner if name in _OUR_WORDS else _blank(inner, telling) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_blank(inner, mention) for inner in value]
-    return ERASED if isinstance(value, str) and mention.search(value) else value
+        return [_blank(inner, telling) for inner in value]
+    return ERASED if isinstance(value, str) and value != CANCELLED and telling.search(value) else value
 
 
 def _retry(connection: sa.Connection, which: sa.ColumnElement[bool], error: str) -> None:

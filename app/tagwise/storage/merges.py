@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from tagwise.records import Merge
 from tagwise.storage import dialects, names
 from tagwise.storage.revisions import Write
-from tagwise.storage.schema import merged_tags, merges, spellings, taggings, tags
+from tagwise.storage.schema import merged_tags, merges, posts, spellings, taggings, tags
 
 _ALIASES = (
     sa.select(merges.c.id, merges.c.created_at, merged_tags.c.tag_id.label("merged"), tags.c.name)
@@ -69,6 +69,37 @@ def delete_merge(write: Write, id: int) -> bool:
     names.forget_unused_spellings(connection, [spelling])
     names.forget_unused_tags(connection, freed)
     return True
+
+
+def used_by(connection: sa.Connection, user: int) -> set[int]:
+    """The tags of a user's posts that a merge names."""
+    named = {tag for row in connection.execute(_ALIASES) for tag in (row.merged, row.tag_id)}
+    theirs = _tags_in_use(connection, named).join(posts, posts.c.id == taggings.c.post_id)
+    return set(connection.scalars(theirs.where(posts.c.user_id == user))) if named else set()
+
+
+def forget_tags(write: Write, tag_ids: set[int]) -> None:
+    """Take these tags out of merges, but for those that a post still has, or that a post's tag is merged into."""
+    if not tag_ids:
+        return
+    connection = write.connection
+    rows = connection.execute(_ALIASES).all()
+    steps = {row.merged: row.tag_id for row in rows}
+    live = set(connection.scalars(_tags_in_use(connection, {*steps, *tag_ids})))
+    while reached := {steps[tag] for tag in live & steps.keys()} - live:
+        live |= reached
+    gone = tag_ids - live
+    if dropped := [row.merged for row in rows if row.merged in gone or row.tag_id in gone]:
+        connection.execute(merged_tags.delete().where(dialects.among(connection, merged_tags.c.tag_id, dropped)))
+        emptied = merges.delete().where(merges.c.id.not_in(sa.select(merged_tags.c.merge_id)))
+        names.forget_unused_spellings(connection, connection.scalars(emptied.returning(merges.c.spelling_id)).all())
+        names.forget_unused_tags(connection, dropped)
+        write.reload(0)
+
+
+def _tags_in_use(connection: sa.Connection, tag_ids: Collection[int]) -> sa.Select[Any]:
+    used = sa.select(spellings.c.tag_id).distinct().join(taggings, taggings.c.spelling_id == spellings.c.id)
+    return used.where(dialects.among(connection, spellings.c.tag_id, tag_ids))
 
 
 def _uses(connection: sa.Connection, tag_ids: Collection[int]) -> int:

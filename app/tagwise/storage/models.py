@@ -59,6 +59,14 @@ def abandon(write: Write, number: int) -> None:
     write.connection.execute(models.update().filter_by(id=number, state="staged").values(state="discarded"))
 
 
+def discard(write: Write, number: int) -> None:
+    write.connection.execute(models.update().filter_by(id=number, state="ready").values(state="discarded"))
+
+
+def is_discarded(connection: sa.Connection, number: int) -> bool:
+    return connection.scalar(sa.select(models.c.state).filter_by(id=number)) in ("discarded", "pruned")
+
+
 def activate(write: Write, number: int, changed_posts: int) -> None:
     """Serve this model, and count changes towards the next training from `changed_posts`."""
     now = dialects.now(write.connection)

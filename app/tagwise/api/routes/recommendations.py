@@ -50,14 +50,17 @@ class Listing(BaseModel):
         return ItemFilter(*lists) if any(lists) else None
 
 
-class Ranking(Listing):
+class Selection(Listing):
+    diversity: Share = Field(default=0.0, description="Higher values trade score for items that are less alike.")
+
+
+class Ranking(Selection):
     strategy: Literal["blend", "recency"] = Field(
         default="blend", description="`recency` uses tag recency and TF-IIF alone."
     )
     alpha: Share | None = Field(default=None, description="For `recency`: 1 ignores recency. Learned by default.")
-    diversity: Share = Field(default=0.0, description="Higher values trade score for items that are less alike.")
 
-    def query(self, user: str | None) -> ItemQuery:
+    def query(self, user: str) -> ItemQuery:
         return ItemQuery(
             user, time.time(), self.n, self.offset, self.strategy, self.alpha, self.diversity, only=self.only()
         )
@@ -67,13 +70,18 @@ class RankingBody(Body, Ranking):
     model_config = ConfigDict(json_schema_extra={"examples": [{"n": 10, "exclude_items": [EXAMPLE_ITEM]}]})
 
 
-class Visitor(Body, Ranking):
+class Visitor(Body, Selection):
     model_config = ConfigDict(json_schema_extra={"examples": [{"items": [EXAMPLE_ITEM], "tags": ["python"], "n": 10}]})
 
     items: list[Item] = Field(
         default_factory=list, max_length=limits.MAX_BATCH, fail_fast=True, description="Items that the visitor liked."
     )
     tags: Tags = Field(default_factory=list, description="Tags that interest the visitor.")
+
+    def query(self) -> ItemQuery:
+        query = ItemQuery(None, time.time(), self.n, self.offset, diversity=self.diversity, only=self.only())
+        query.items, query.tags = self.items, self.tags
+        return query
 
 
 class Likeness(Listing):
@@ -109,9 +117,7 @@ async def recommend_items_filtered(call: Call, user: UserInPath, ranking: Rankin
 @needs("read", bound_keys=True)
 async def recommend_for_visitor(call: Call, visitor: Visitor) -> Response:
     """Recommend public items to somebody without an account, from a few items or tags. Nothing is stored."""
-    query = visitor.query(None)
-    query.items, query.tags = visitor.items, visitor.tags
-    return _recommend(call, query)
+    return _recommend(call, visitor.query())
 
 
 @router.get("/items/similar", response_model=ItemAnswer, responses=_RESPONSES)
