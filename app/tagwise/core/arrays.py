@@ -17,7 +17,12 @@ Flags = NDArray[np.bool_]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-_OPTIONS = {"cache": True, "fastmath": {"contract", "reassoc", "nsz", "arcp"}, "error_model": "numpy"}
+_OPTIONS = {
+    "cache": True,
+    "no_cfunc_wrapper": True,
+    "fastmath": {"contract", "reassoc", "nsz", "arcp"},
+    "error_model": "numpy",
+}
 
 
 def compiled(function: _Function) -> _Function:
@@ -78,7 +83,7 @@ def position_of(ordered: Array, value: int) -> int:
 @inlined
 def value_of(values: Array, at: int, default: float) -> float:
     """A learned value for an id that may be newer than the model."""
-    return values[at] if 0 <= at < len(values) else default  # type: ignore[no-any-return]
+    return values[at] if 0 <= at < len(values) else default
 
 
 def offsets(lengths: Array) -> Longs:

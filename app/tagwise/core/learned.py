@@ -42,7 +42,7 @@ def flattened(**tables: Iterable[Array]) -> dict[str, Array]:
 
 def _table(kind: type[_Table], arrays: Mapping[str, Array], name: str) -> _Table:
     # Compiled loops are typed by writability too, so each array is made writable rather than compile them twice.
-    return kind._make(np.require(arrays[f"{name}.{at}"], requirements="CW") for at in range(len(kind._fields)))
+    return kind._make(np.require(arrays[f"{name}.{at}"], requirements=["C", "W"]) for at in range(len(kind._fields)))
 
 
 @brief

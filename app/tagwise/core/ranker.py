@@ -46,8 +46,8 @@ class Ranker:
 
     def tag_scene(self, case: TagCase) -> TagScene:
         library, learned = self.library, self.learned
-        standing = learned.standing(library, case.user)
-        return TagScene(case, library, learned, standing, library.columns, library.user_posts[case.user])
+        own = library.user_posts[case.user], library.vocabulary.user_tags[case.user]
+        return TagScene(case, library, learned, learned.standing(library, case.user), library.columns, *own)
 
     def item_scene(self, user: int, now: float = np.inf, items: Ints = NO_IDS, tags: Ints = NO_IDS) -> ItemScene:
         library, learned, tag_limit = self.library, self.learned, len(self.library.lexicon.skeleton)

@@ -67,7 +67,7 @@ def mix(code: int, value: int) -> int:
     """Extend a 29-bit hash by one value."""
     mixed = ((np.int64(code) * 2097169 + value) & 0x3FFFFFFFFFFFF) * 8191
     mixed = ((mixed ^ (mixed >> 29)) & 0xFFFFFFFF) * 1597334677
-    return (mixed >> 20) & 0x1FFFFFFF
+    return int((mixed >> 20) & 0x1FFFFFFF)
 
 
 @brief

@@ -62,17 +62,16 @@ def _anchors(
 
 def _reasons(scene: ItemScene, kinds: Ints, anchors: Ints) -> list[Reason]:
     library, pairs = scene.library, list(zip(kinds.tolist(), anchors.tolist(), strict=True))
-    made: dict[tuple[int, int], Reason] = dict.fromkeys(pairs, {"kind": "", "text": ""})
-    tags = np.array([anchor for kind, anchor in made if kind in (_TAGS, _RULE)], np.int32)
-    items = np.array([anchor for kind, anchor in made if kind not in (_TAGS, _RULE)], np.int32)
+    distinct = dict.fromkeys(pairs)
+    made: dict[tuple[int, int], Reason] = {}
+    tags = np.array([anchor for kind, anchor in distinct if kind in (_TAGS, _RULE)], np.int32)
+    items = np.array([anchor for kind, anchor in distinct if kind not in (_TAGS, _RULE)], np.int32)
     tag_names = iter(library.vocabulary.spell_many(tags, scene.taste.user))
-    item_names = zip(own_titles_of(library, items, scene.taste.posts), library.items.many(items), strict=True)
-    for kind, anchor in made:
-        if kind in (_TAGS, _RULE):
-            name = next(tag_names)
-        else:
-            title, address = next(item_names)
-            name = "" if library.catalogue.hidden[anchor] else title or address
+    titles, hidden = own_titles_of(library, items, scene.taste.posts), library.catalogue.hidden[items].tolist()
+    rows = zip(titles, library.items.many(items), hidden, strict=True)
+    item_names = ("" if withheld else title or address for title, address, withheld in rows)
+    for kind, anchor in distinct:
+        name = next(tag_names if kind in (_TAGS, _RULE) else item_names)
         text = _TEXTS[LAYOUT.kinds[kind]]
         text = text.format(name) if name or "{}" not in text else "Tagged like items that interest you"
         made[kind, anchor] = {"kind": LAYOUT.kinds[kind], "text": text}

@@ -84,7 +84,7 @@ def _best_mixture(points: Doubles, count: int | None, seed: int) -> Any:
 
 def _mixture(points: Doubles, count: int, seed: int) -> Any:
     mixture = GaussianMixture(
-        count, covariance_type="diag", reg_covar=_MIN_VARIANCE, tol=0.01, max_iter=30, random_state=seed
+        count, covariance_type="spherical", reg_covar=_MIN_VARIANCE, tol=0.01, max_iter=30, random_state=seed
     )
     with warnings.catch_warnings():
         # Stopping early, or with fewer distinct users than components, still gives usable clusters.

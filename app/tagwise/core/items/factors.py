@@ -37,7 +37,7 @@ class Factors(NamedTuple):
 
 
 def _gram(vectors: Floats) -> Floats:
-    return (vectors.T @ vectors + PENALTY * np.eye(SIZE)).astype(np.float32)  # type: ignore[no-any-return]
+    return (vectors.T @ vectors + PENALTY * np.eye(SIZE)).astype(np.float32)
 
 
 @inlined

@@ -54,7 +54,7 @@ def community_of(item: Ints, tag: Ints, weight: Floats) -> Community:
 
 def communities_of(vectors: ItemVectors) -> list[Community]:
     bounds = offsets(np.bincount(vectors.community))
-    return [community_of(*(column[a:b] for column in vectors[1:])) for a, b in pairwise(bounds)]
+    return [community_of(vectors.item[a:b], vectors.tag[a:b], vectors.weight[a:b]) for a, b in pairwise(bounds)]
 
 
 @inlined

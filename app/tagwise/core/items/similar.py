@@ -31,7 +31,7 @@ def _cosine(wanted: Board, counts: Longs, own: Ints, rarity: Floats) -> float:
     product, length = 0.0, 1e-20
     for at in range(len(counts) + len(own)):
         tag, uses = (counts[at] >> 32, counts[at] & COUNT) if at < len(counts) else (np.int64(own[at - len(counts)]), 1)
-        weight = uses * value_of(rarity, tag, 3)
+        weight = uses * value_of(rarity, int(tag), 3)
         product, length = product + weight * wanted.values[wanted.slot[tag], 0], length + weight * weight
     return product / np.sqrt(length)  # type: ignore[no-any-return]
 
@@ -42,7 +42,7 @@ def _overlap(stems: Ints, words: Ints, more: Ints) -> float:
     for part in words, more:
         for word in part:
             shared += position_of(stems, word >> 2) >= 0
-    return min(1.0, shared / (np.sqrt(len(stems) * (len(words) + len(more))) + 1))  # type: ignore[no-any-return]
+    return min(1.0, shared / (np.sqrt(len(stems) * (len(words) + len(more))) + 1))
 
 
 @brief

@@ -91,7 +91,7 @@ class Library:
         return Corpus(*columns, tags, max(1, len(self.users.pool.rows.spans)), max(1, len(self.catalogue.listed)))
 
     def tag_count(self, user: int) -> int:
-        return int(self.tag_counts[user]) if 0 <= user < len(self.tag_counts) else 0
+        return self.tag_counts.item(user) if 0 <= user < len(self.tag_counts) else 0
 
     def popular_items(self) -> Ints:
         return self._leaders.of(self.savers)

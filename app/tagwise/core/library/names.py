@@ -83,8 +83,8 @@ class Names(Texts):
             return later
         code, hashes = hash(name), self._hashes
         at = int(hashes.searchsorted(code))
-        while at < len(hashes) and hashes[at] == code:
-            id = int(self._ids[at])
+        while at < len(hashes) and hashes.item(at) == code:
+            id = self._ids.item(at)
             if self.name(id) == name:
                 return id
             at += 1

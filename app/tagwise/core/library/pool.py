@@ -61,7 +61,7 @@ class Pool:
 
     def __getitem__(self, row: int) -> Array:
         spans, data = self.rows
-        return data[spans[row, 0] : spans[row, 1]] if 0 <= row < len(spans) else data[:0]
+        return data[spans.item(row, 0) : spans.item(row, 1)] if 0 <= row < len(spans) else data[:0]
 
     def __setitem__(self, row: int, values: Array) -> None:
         self.reserve(row, len(values))
@@ -116,7 +116,8 @@ class Pool:
     def make_room(self, row: int, more: int) -> None:
         """Reserve for a row that is likely to keep growing."""
         size = len(self[row]) + more
-        self.reserve(row, size, size // 4 + 2)
+        if size > self._room.get(row, -1):
+            self.reserve(row, size, size // 4 + 2)
 
     def _claim(self, size: int) -> int:
         if self._used + size > len(self.rows.data):

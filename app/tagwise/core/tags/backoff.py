@@ -30,7 +30,7 @@ def _stages(scene: TagScene) -> Iterator[tuple[int, Ints, Array]]:
         rules = fired(book, standing.scopes[level], scene.case.chosen)
         rules = rules[np.lexsort((book.consequent[rules], -book.posts[rules], -book.confidence[rules]))]
         yield level, book.consequent[rules], book.confidence[rules]
-    own, uses = unpacked(library.vocabulary.user_tags[scene.case.user])
+    own, uses = unpacked(scene.own_tags)
     latest = library.posts.tags.take(scene.history[::-1][:_LATEST_POSTS])[1]
     for tags in latest, own[np.argsort(-uses, kind="stable")]:
         yield RECENT, tags, uses[own.searchsorted(tags)] / max(len(scene.history), 1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Ints
+from tagwise.core.arrays import Ints, Longs
 from tagwise.core.library.library import Library, PostColumns
 from tagwise.core.words import MAX_WORDS, completed
 
@@ -32,6 +32,8 @@ class TagScene(NamedTuple):
     posts: PostColumns
     history: Ints
     """The user's posts, oldest first."""
+    own_tags: Longs
+    """The user's row of the tally of tags."""
 
 
 def with_item_words(own: Ints, of_item: Ints) -> Ints:

@@ -39,8 +39,7 @@ def offerable(keys: Ints, public: Ints, own: Longs, skeleton: Longs, barred: Lon
 
 def allowed_among(tags: Ints, scene: TagScene, limits: TagLimits) -> Flags:
     vocabulary, skeleton = scene.library.vocabulary, scene.library.lexicon.skeleton
-    own = vocabulary.user_tags[scene.case.user]
-    allowed = offerable(tags, vocabulary.public, own, skeleton, limits.barred, limits.own_only)
+    allowed = offerable(tags, vocabulary.public, scene.own_tags, skeleton, limits.barred, limits.own_only)
     if limits.only is not None:
         allowed &= np.isin(tags, limits.only)
     if limits.typed is not None:
@@ -72,12 +71,11 @@ def gather(scene: TagScene, board: Board, limits: TagLimits, n: int) -> tuple[In
     if limits.only is not None:
         entered = _most_used(limits.only, scene, limits)
     elif limits.typed is not None:
-        own = library.vocabulary.user_tags[scene.case.user]
-        entered = completions(library.lexicon.letters, limits.typed, library.vocabulary.public, own)
+        entered = completions(library.lexicon.letters, limits.typed, library.vocabulary.public, scene.own_tags)
     size = max(SHORTLIST, 2 * n)
     tags, evidence = shortlist(board, _promise(scene, board, limits, entered), size, LAYOUT.width)
     if entered is None and len(tags) < n:
-        own_tags = unpacked(library.vocabulary.user_tags[scene.case.user])[0]
+        own_tags = unpacked(scene.own_tags)[0]
         entered = _most_used(own_tags if limits.own_only else np.arange(len(board.slot), dtype=np.int32), scene, limits)
         if len(entered) > len(tags):
             tags, evidence = shortlist(board, _promise(scene, board, limits, entered), size, LAYOUT.width)

@@ -27,7 +27,7 @@ def tag_statistics(public: Corpus) -> TagStatistics:
     lateness = lateness_of(public)
     columns = (
         np.log(2 + np.count_nonzero(np.diff(public.item_tags.indptr)) / (items + 1)),
-        users / max(1, np.count_nonzero(np.diff(public.user_tags.indptr))),
+        users / max(1, int(np.count_nonzero(np.diff(public.user_tags.indptr)))),
         lateness @ public.tags / max(lateness.sum(), 1),
         uses / np.maximum(users, 1),
         (uses - items) / (items + 1),
@@ -38,4 +38,4 @@ def tag_statistics(public: Corpus) -> TagStatistics:
 def lateness_of(corpus: Corpus) -> Floats:
     """A weight for each post that fades over a tenth of them. It goes by order, so a wrong date cannot upset it."""
     later = len(corpus) - corpus.time.searchsorted(corpus.time, "right")
-    return np.exp(-10 * later / max(len(corpus), 1)).astype(np.float32)  # type: ignore[no-any-return]
+    return np.exp(-10 * later / max(len(corpus), 1)).astype(np.float32)

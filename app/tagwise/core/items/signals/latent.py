@@ -8,7 +8,7 @@ from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.items.factors import SIZE, Factors, dot, solve
 from tagwise.core.items.taste import ItemScene
 
-_SEARCHED, _PROPOSED = 2000, 64
+_SEARCHED, _PROPOSED = 1000, 64
 
 
 @brief

@@ -49,21 +49,23 @@ def _their_items(
     board: Board, users: Board, peers: Ints, posts: PostColumns, timelines: Rows, last: float, column: int
 ) -> None:
     slot, keys, values = board
+    order, item, time, private = timelines.data, posts.item, posts.time, posts.private
     for peer in peers:
         overlap, lately, rare, by_tags = users.values[peer]
+        timely = overlap + np.float32(0.2) * by_tags
         oldest, at = bounds_of(timelines.spans, users.keys[peer])
         left = _POSTS_A_PEER
         while left and at > oldest:
             at -= 1
-            post = timelines.data[at]
-            if not posts.private[post]:
+            post = order[at]
+            if not private[post]:
                 left -= 1
-                row, days = row_for(slot, keys, posts.item[post]), abs(posts.time[post] - last) / 86400
+                row, weeks = row_for(slot, keys, item[post]), abs(time[post] - last) / (7 * 86400)
                 values[row, column] += overlap
                 values[row, column + 1] += lately
                 values[row, column + 2] += rare
                 values[row, column + 3] += by_tags
-                values[row, column + 4] += (overlap + 0.2 * by_tags) / (1 + days / 7) if days < np.inf else 0
+                values[row, column + 4] += timely / (1 + weeks) if weeks < np.inf else 0
                 values[row, column + 5] = max(values[row, column + 5], overlap)
     if len(peers):
         values[-1, column + 6] = users.values[peers[0], _OVERLAP]
@@ -82,8 +84,8 @@ peers = Gathering(
         Column("peers", 30, 0.5, "similar_users"),
         Column("peers_lately", 30, 0.5, "similar_users"),
         Column("peers_rare", 100, 1.0, "similar_users"),
-        Column("peers_by_tags", 10, 0.1, "similar_users"),
-        Column("peers_timely", 50, 1.0, "similar_users"),
+        Column("peers_by_tags", 10, 0.05, "similar_users"),
+        Column("peers_timely", 50, 0.4, "similar_users"),
         Column("peers_best", 30, 0, "similar_users"),
         Column("closest_peer", 30),
     ],

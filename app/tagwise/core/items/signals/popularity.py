@@ -53,8 +53,10 @@ def _gather(scene: ItemScene, board: Board, column: int) -> None:
 def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
     library, taste = scene.library, scene.taste
     _currency(items, evidence, library.item_posts.rows, scene.posts.time, scene.learned.trend, taste.last, column)
-    evidence[:, column + 4] = len(taste.items)
-    evidence[:, column + 5] = library.savers[taste.items].mean() if len(taste.items) else 0
+    evidence[:, column + 4 : column + 6] = (
+        len(taste.items),
+        library.savers[taste.items].sum() / max(len(taste.items), 1),
+    )
 
 
 popularity = Gathering(_gather, [Column("popularity", 100, 0.1, "popular")])

@@ -57,7 +57,7 @@ def _gather(scene: TagScene, board: Board, column: int) -> None:
 
 def _describe(scene: TagScene, tags: Ints, evidence: Floats, column: int) -> None:
     vocabulary = scene.library.vocabulary
-    _character(tags, evidence, scene.learned.tags, vocabulary.public, vocabulary.user_tags[scene.case.user], column)
+    _character(tags, evidence, scene.learned.tags, vocabulary.public, scene.own_tags, column)
 
 
 crowd = Gathering(

@@ -91,7 +91,7 @@ def _company(board: Board, posts: PostColumns, history: Ints, chosen: Ints, colu
 def _gather_habits(scene: TagScene, board: Board, column: int) -> None:
     if len(scene.history):
         _recent(board, scene.posts, scene.history, scene.case.at, column)
-        _frequent(board, scene.library.vocabulary.user_tags[scene.case.user], len(scene.history), column + 10)
+        _frequent(board, scene.own_tags, len(scene.history), column + 10)
 
 
 def _gather_company(scene: TagScene, board: Board, column: int) -> None:

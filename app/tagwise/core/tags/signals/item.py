@@ -70,8 +70,7 @@ def _gather(scene: TagScene, board: Board, column: int) -> None:
     on_item = library.item_posts[case.item]
     if len(on_item):
         _shares(board, library.item_tags[case.item], len(on_item), column)
-        own = library.vocabulary.user_tags[case.user]
-        _kindred(board, scene.posts, on_item, own, scene.learned.neighbours, case.user, case.at, column + 4)
+        _kindred(board, scene.posts, on_item, scene.own_tags, scene.learned.neighbours, case.user, case.at, column + 4)
 
 
 item_tags = Gathering(

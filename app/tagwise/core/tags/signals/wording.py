@@ -88,9 +88,8 @@ def _covered(tags: Ints, evidence: Floats, words: Ints, tag_words: Rows, column:
 def _gather(scene: TagScene, board: Board, column: int) -> None:
     words, vocabulary = scene.case.words, scene.library.vocabulary
     if len(words):
-        own = vocabulary.user_tags[scene.case.user]
         _associated(board, words, scene.learned.words, vocabulary.public, column)
-        _named(board, words, scene.library.lexicon.phrases, vocabulary.public, own, column + 3)
+        _named(board, words, scene.library.lexicon.phrases, vocabulary.public, scene.own_tags, column + 3)
 
 
 def _describe(scene: TagScene, tags: Ints, evidence: Floats, column: int) -> None:
