@@ -3,9 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test lint format bench pins
+.PHONY: help demo test trials lint format bench pins
 
-help: ## List the targets. ARGS="..." passes arguments to demo, test, bench and pins.
+help: ## List the targets. ARGS="..." passes arguments to demo, test, trials, bench and pins.
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
 
 demo: $(VENV)/.has-demo ## Import a generated sample, train, and serve it
@@ -13,6 +13,9 @@ demo: $(VENV)/.has-demo ## Import a generated sample, train, and serve it
 
 test: $(VENV)/.has-dev ## Run the tests, on SQLite and on a PostgreSQL that they start
 	$(BIN)/pytest $(ARGS)
+
+trials: $(VENV)/.has-dev ## Run the fault trials at full length: kills, outages and ten minutes of load
+	TRIALS=long $(BIN)/pytest tests/trials -rP $(ARGS)
 
 lint: $(VENV)/.has-dev ## Check style, types and the layers' imports
 	$(BIN)/ruff check .
