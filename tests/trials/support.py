@@ -3,9 +3,11 @@
 import os
 
 import httpx
+import pytest
 
 from tagwise.sample.bookmarks import generate_sample
 from tests.api.support import NO_CERTIFICATES, bearer, sample_posts
+from tests.support.databases import KINDS
 from tests.support.servers import ADMIN_KEY
 from tests.support.waiting import eventually
 
@@ -16,6 +18,11 @@ SAMPLE = generate_sample(users=12, seed=0)
 USERS = sorted({post.user for post in SAMPLE.posts})
 TAGS = sorted({tag for post in SAMPLE.posts for tag in post.tags})
 ITEMS = sorted({post.item for post in SAMPLE.posts if not post.private})
+
+
+def on_both_when_long(kind):
+    """For a trial whose short version is not worth its time twice."""
+    return pytest.mark.parametrize("database_url", KINDS if LONG else [kind], indirect=True)
 
 
 def client_of(server):

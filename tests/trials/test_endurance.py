@@ -14,7 +14,7 @@ from tests.support.servers import ADMIN_KEY, Server
 from tests.support.stored import query
 from tests.support.waiting import eventually
 from tests.trials.load import Reader, Writer, outcomes, running
-from tests.trials.support import LONG, TAGS, ok, populate, retrain
+from tests.trials.support import LONG, TAGS, ok, on_both_when_long, populate, retrain
 
 SECONDS = 600 if LONG else 0
 REST_SECONDS = 15 if LONG else 0
@@ -22,6 +22,7 @@ MOST_GROWTH = 1.1
 IN_FLIGHT = 5
 
 
+@on_both_when_long("sqlite")
 def test_mixed_load_gives_no_error_and_flat_memory_and_sigterm_lets_requests_finish(database_url, db):
     with Server(database_url) as server:
         populate(server.client)

@@ -65,14 +65,17 @@ class Killer:
         job = ok(self.http.post("/admin/imports", content=path.read_bytes()))
         eventually(lambda: self._state(job) != "queued")
         eventually(lambda: self._stage(job) != "Starting")
-        time.sleep(self.random.uniform(0, self.seconds.get("import", 0)))
+        window = self.seconds.get("upload", 0.2)
+        time.sleep(self.random.uniform(0, window))
         for child in psutil.Process(self.server.process.pid).children():
             with suppress(psutil.NoSuchProcess):
                 child.kill()
         job = finished(self.http, job)
         assert (job["state"], job["result"]["posts_added"]) == ("succeeded", FILE_POSTS), job
         self.imported[user] = True
-        return job["attempts"] > 1
+        hit = job["attempts"] > 1
+        self.seconds["upload"] = window * (1.3 if hit else 0.5)
+        return hit
 
     def check(self, arrays):
         counts = """SELECT name, count(DISTINCT post_id), count(*) FROM users JOIN posts ON user_id = users.id

@@ -16,7 +16,7 @@ from tests.trials.support import ITEMS, LONG, SEED, TAGS, answers, ok, populate,
 PEOPLE = ["person-a", "person-b", "person-c"]
 OWN_TAGS = [f"zqtag{n}" for n in range(6)]
 OWN_ITEMS = [f"https://zqitem{n}.example/" for n in range(6)]
-EXAMPLES, STEPS = (12, 40) if LONG else (3, 15)
+EXAMPLES, STEPS = (12, 40) if LONG else (2, 12)
 NEW_POST = {"tags": [], "title": None, "text": None, "private": False}
 
 people, items = st.sampled_from(PEOPLE), st.sampled_from(OWN_ITEMS + ITEMS[:2])
@@ -189,7 +189,7 @@ def test_posts_match_a_dictionary_and_nothing_private_or_deleted_is_served(datab
     with Server(database_url, access_log=False) as server:
         populate(server.client)
         withdraw_what_a_model_learned(Site(server, db, ["retrain", "restart"]))
-        slow_steps = ["retrain", "retrain", "restart"] if LONG else ["retrain"]
+        slow_steps = ["retrain", "retrain", "restart"] if LONG else []
         run_state_machine_as_test(
             seed(SEED)(lambda: Site(server, db, list(slow_steps))),
             settings=settings(

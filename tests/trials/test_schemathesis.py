@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tests.api.support import metric
 from tests.support.servers import ADMIN_KEY, COMMAND, Server
-from tests.trials.support import LONG, SEED, USERS, assert_no_secret, populate, retrain
+from tests.trials.support import LONG, SEED, USERS, assert_no_secret, on_both_when_long, populate, retrain
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 PINBOARD = "/v1/posts/suggest"
@@ -18,6 +18,7 @@ api_key = "{USERS[0]}:{ADMIN_KEY}"
 """
 
 
+@on_both_when_long("postgresql")
 def test_generated_requests_get_documented_replies(database_url, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
     with Server(database_url, access_log=False) as server:
