@@ -23,12 +23,14 @@ class Actor:
         self.outcomes = Counter()
 
     def send(self, http, method, path, **options):
+        """The answer, if the request succeeded."""
         try:
-            status = http.request(method, path, **options).status_code
+            reply = http.request(method, path, **options)
         except httpx.TransportError:
-            status = None
-        self.outcomes[status] += 1
-        return status == 200
+            self.outcomes[None] += 1
+            return None
+        self.outcomes[reply.status_code] += 1
+        return reply.json() if reply.status_code == 200 else None
 
 
 class Reader(Actor):
@@ -57,7 +59,9 @@ class Writer(Actor):
         while len(self.stored) > 2 * LIVE_PAIRS:
             item = next(iter(self.stored))
             tags = self.stored.pop(item)
-            if not self.send(http, "DELETE", f"/users/{self.name}/posts", params={"item": item}):
+            if answer := self.send(http, "DELETE", f"/users/{self.name}/posts", params={"item": item}):
+                assert answer["deleted"], f"{item} was acknowledged and then lost"
+            else:
                 self.in_doubt[item] = tags
                 self.deleting.add(item)
 
@@ -65,7 +69,8 @@ class Writer(Actor):
         """Call while it is not running."""
         found = {item: post["tags"] for item, post in posts_of(http, self.name).items()}
         assert self.stored, "nothing was acknowledged"
-        assert {item: found.get(item) for item in self.stored} == self.stored
+        for item, tags in self.stored.items():
+            assert found.get(item) == tags, f"{item} was written with {tags}, and has {found.get(item)}"
         for item in found.keys() - self.stored.keys():
             assert found[item] == self.in_doubt.get(item), f"{item} came back, or is half written"
             if item not in self.deleting:

@@ -16,7 +16,7 @@ SEED = int(os.environ.get("TRIALS_SEED", 0))
 AT = 1_800_000_000
 SAMPLE = generate_sample(users=12, seed=0)
 USERS = sorted({post.user for post in SAMPLE.posts})
-TAGS = sorted({tag for post in SAMPLE.posts for tag in post.tags})
+TAGS = sorted({tag.lower() for post in SAMPLE.posts for tag in post.tags})
 ITEMS = sorted({post.item for post in SAMPLE.posts if not post.private})
 
 
