@@ -44,7 +44,7 @@ def import_files(
         progress("Grouping", 0)
         bench.group()
         if options.replace:
-            return _replace(db, bench, options, reports)
+            return _replace(db, bench, options, reports, before_commit)
 
         with bulk_connection(db) as connection:
             direct = not options.dry_run and first_load.applies(connection, bench)
@@ -81,8 +81,14 @@ def _summary(plan: Plan, reports: list[FileReport], dry_run: bool) -> ImportSumm
     return ImportSummary(reports, dry_run, *posts, plan.entries_added, plan.entries_updated)
 
 
-def _replace(db: Database, bench: Workbench, options: ImportOptions, reports: list[FileReport]) -> ImportSummary:
-    from tagwise.services.posts import replace_posts
+def _replace(
+    db: Database,
+    bench: Workbench,
+    options: ImportOptions,
+    reports: list[FileReport],
+    before_commit: Callable[[Connection, ImportSummary], None],
+) -> ImportSummary:
+    from tagwise.services.posts import Written, replace_posts
 
     user = options.user or ""
     if bench.count("entries"):
@@ -93,6 +99,16 @@ def _replace(db: Database, bench: Workbench, options: ImportOptions, reports: li
         raise Invalid("There are no posts to import, so that --replace would delete every post.")
     if bench.count("posts") > limits.MAX_REPLACE:
         raise TooLarge(f"--replace takes at most {limits.MAX_REPLACE:,} posts.")
-    posts = bench.post_writes()
-    done = replace_posts(db, user, posts, default_private=bench.private_by_default(), dry_run=options.dry_run)
-    return ImportSummary(reports, options.dry_run, done.added, done.updated, done.unchanged, done.deleted, 0, 0)
+
+    def summary(done: Written) -> ImportSummary:
+        return ImportSummary(reports, options.dry_run, done.added, done.updated, done.unchanged, done.deleted, 0, 0)
+
+    done = replace_posts(
+        db,
+        user,
+        bench.post_writes(),
+        default_private=bench.private_by_default(),
+        dry_run=options.dry_run,
+        before_commit=lambda connection, written: before_commit(connection, summary(written)),
+    )
+    return summary(done)
