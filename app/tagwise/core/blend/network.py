@@ -3,17 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from tagwise.core.arrays import Floats, Ints, brief
 from tagwise.core.blend.signals import Layout
 
+BEND = -1.0
+
 
 class Blend(NamedTuple):
-    """Two hidden layers of rectifiers and a logistic output.
-
-    With empty layers, the output reads the logarithm of the built-in weighted sum, and so only calibrates it.
-    """
+    """Two hidden layers of rectifiers and one output, or, with empty layers, the logarithm of the built-in sum."""
 
     first: Floats
     first_bias: Floats
@@ -21,11 +19,13 @@ class Blend(NamedTuple):
     second_bias: Floats
     output: Floats
     output_bias: Floats
+    curve: Floats
+    """What turns the output into log-odds: a level at the BEND, a slope below it and a slope above it."""
 
     @classmethod
-    def built_in(cls, slope: float = 1.3, bias: float = -1.0) -> "Blend":
-        none = np.zeros(0, np.float32)
-        return cls(none, none, none, none, np.array([slope], np.float32), np.array([bias], np.float32))
+    def built_in(cls, slope: float = 1.3) -> "Blend":
+        none, one = np.zeros(0, np.float32), np.ones(1, np.float32)
+        return cls(none, none, none, none, one, 0 * one, np.array([-2.3, slope, slope], np.float32))
 
     @property
     def fitted(self) -> bool:
@@ -47,10 +47,18 @@ def _layer(inputs: Floats, weights: Floats, bias: Floats) -> Floats:
     return np.maximum(hidden, 0, out=hidden)  # type: ignore[no-any-return]
 
 
+@brief
+def _probabilities(outputs: Floats, curve: Floats) -> Floats:
+    scores = np.empty_like(outputs)
+    for at, output in enumerate(outputs):
+        scores[at] = 1 / (1 + np.exp(-curve[0] - (output - BEND) * curve[1 if output < BEND else 2]))
+    return scores
+
+
 class Scoring:
     """The scores of one shortlist, and what they came from."""
 
-    __slots__ = ("_blend", "_first", "_inputs", "_last", "_layout", "scores")
+    __slots__ = ("_blend", "_first", "_inputs", "_last", "_layout", "outputs", "scores")
 
     def __init__(self, evidence: Floats, layout: Layout[Any], blend: Blend) -> None:
         self._layout, self._blend = layout, blend
@@ -60,7 +68,8 @@ class Scoring:
             self._last = _layer(self._first, blend.second, blend.second_bias)
         else:
             self._inputs, self._last = evidence, built_in_sum(evidence, layout)
-        self.scores: Floats = expit(self._last.dot(blend.output) + blend.output_bias)
+        self.outputs: Floats = self._last.dot(blend.output) + blend.output_bias
+        self.scores = _probabilities(self.outputs, blend.curve)
 
     def reasons(self, rows: Ints) -> Ints:
         """For some rows, the kind of evidence that added most to the score: its inputs times the slope there."""

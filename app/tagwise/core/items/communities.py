@@ -22,6 +22,7 @@ COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
 """The numbers of communities that are tried, until three in a row fit no better."""
 
 _PATIENCE = 3
+_SLACK = 0.15
 _MIN_VARIANCE = 0.01
 """Users with the very same tags would otherwise each earn a component of no width."""
 
@@ -69,7 +70,7 @@ def _reduced(unit: Any, sample: Longs, seed: int) -> Doubles:
 
 
 def _best_mixture(points: Doubles, count: int | None, seed: int) -> Any:
-    """The mixture of `count` Gaussians, or else the one with the lowest Bayesian information criterion."""
+    """The mixture of `count` Gaussians, or else the smallest with most of the possible gain in BIC."""
     most = len(points) // MIN_MEMBERS
     if count:
         return _mixture(points, min(count, most), seed)
@@ -79,7 +80,9 @@ def _best_mixture(points: Doubles, count: int | None, seed: int) -> Any:
         scores.append(mixtures[-1].bic(points))
         if len(scores) - np.argmin(scores) > _PATIENCE:
             break
-    return mixtures[np.argmin(scores)]
+    # Real groups are not Gaussian, so further components always gain a little by cutting one up.
+    enough = min(scores) + _SLACK * (scores[0] - min(scores))
+    return next(mixture for mixture, score in zip(mixtures, scores, strict=True) if score <= enough)
 
 
 def _mixture(points: Doubles, count: int, seed: int) -> Any:

@@ -1,7 +1,6 @@
-"""Fits the blend's network by AdamW on two losses at once.
+"""Fits the blend's network by AdamW on the logistic loss.
 
-The logistic loss of each candidate makes scores probabilities. The softmax loss of each shortlist spends the
-network on the order within it. scikit-learn has only the first, and no falling rate, and ranks worse for it.
+scikit-learn's network has neither a falling rate nor decoupled decay with Adam; it ranks worse and takes longer.
 """
 
 from collections.abc import Sequence
@@ -12,17 +11,17 @@ import numpy as np
 from scipy.special import expit
 
 from tagwise.core.arrays import Floats
-from tagwise.core.blend.network import Blend, inputs_of
+from tagwise.core.blend.network import BEND, Blend, inputs_of
 from tagwise.core.blend.signals import Layout
 from tagwise.core.training.examples import Example
 
 HIDDEN = (64, 32)
-_PASSES, _LEAST_STEPS, _WARM_UP = 6, 600, 30
+_PASSES, _LEAST_STEPS, _WARM_UP = 9, 900, 30
 _RATE = 6e-3
-_DECAY = 3000.0
+_DECAY = 2000.0
 """Divided by the number of right answers: the fewer there are, the smaller the weights are kept."""
-_LIST_LOSS = 2.0
 _ROWS_A_STEP = 1500
+_STRAIGHT: Floats = np.array([BEND, 1, 1], np.float32)
 
 
 class _Lists(NamedTuple):
@@ -52,9 +51,7 @@ def _gradients(layers: list[Floats], batch: _Lists) -> list[Floats]:
         hidden += bias
         signals.append(np.maximum(hidden, 0, out=hidden))
     logits = (signals[-1] @ layers[-2] + layers[-1]).reshape(batch.right.shape)
-    softmax = np.exp(logits - logits.max(1, keepdims=True)) * batch.real
-    softmax *= batch.right.sum(1, keepdims=True) / (softmax.sum(1, keepdims=True) + 1e-20)
-    slope = ((expit(logits) - batch.right) * batch.real + _LIST_LOSS * (softmax - batch.right)).reshape(-1, 1)
+    slope = ((expit(logits) - batch.right) * batch.real).reshape(-1, 1)
     gradients: list[Floats] = []
     for depth in range(len(signals) - 1, -1, -1):
         gradients[:0] = signals[depth].T @ slope, np.ones(len(slope), np.float32) @ slope
@@ -109,4 +106,4 @@ def fit_network(examples: Sequence[Example], layout: Layout[Any], seed: int) -> 
         output[:, 0],
         output_bias,
     )
-    return Blend(*(np.ascontiguousarray(layer, np.float32) for layer in layers))
+    return Blend._make(np.ascontiguousarray(layer, np.float32) for layer in (*layers, _STRAIGHT))

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from tagwise.core.arrays import Doubles
-from tagwise.core.blend.network import Blend, Scoring, built_in_sum
+from tagwise.core.blend.network import BEND, Blend, Scoring
 from tagwise.core.blend.signals import Layout
 from tagwise.core.training.descent import fit_network
 from tagwise.core.training.examples import Example, gain_at
@@ -15,7 +15,7 @@ from tagwise.core.training.examples import Example, gain_at
 LEAST_TO_FIT, LEAST_TO_CALIBRATE = 400, 30
 """Numbers of right answers on shortlists."""
 _CHECKED_ONE_IN = 8
-_CALIBRATED_ON = 10
+_CALIBRATED_ON, _CALIBRATING_CASES = 5, 5000
 
 
 class Fit(NamedTuple):
@@ -24,13 +24,20 @@ class Fit(NamedTuple):
     note: str | None
 
 
-def _calibrated(examples: Sequence[Example], layout: Layout[Any]) -> Blend:
-    sums = built_in_sum(np.concatenate([example.evidence[:_CALIBRATED_ON] for example in examples]), layout)
-    right = np.concatenate([example.right[:_CALIBRATED_ON] for example in examples])
-    if min(right.sum(), (~right).sum()) < LEAST_TO_CALIBRATE:
-        return Blend.built_in()
-    line = LogisticRegression().fit(sums, right)
-    return Blend.built_in(line.coef_[0, 0], line.intercept_[0]) if line.coef_[0, 0] > 0.1 else Blend.built_in()
+def _calibrated(blend: Blend, examples: Sequence[Example], layout: Layout[Any]) -> Blend:
+    """Fit the curve on the top of each list, where scores are read. It rises, so the order stays as it is."""
+    outputs, right = [np.zeros(0, np.float32)], [np.zeros(0, np.bool_)]
+    for example in examples[:: 1 + len(examples) // _CALIBRATING_CASES]:
+        scored = Scoring(example.evidence, layout, blend).outputs
+        top = np.argsort(-scored, kind="stable")[:_CALIBRATED_ON]
+        outputs.append(scored[top])
+        right.append(example.right[top])
+    past_bend, labels = np.concatenate(outputs) - BEND, np.concatenate(right)
+    if min(labels.sum(), (~labels).sum()) < LEAST_TO_CALIBRATE:
+        return blend
+    line = LogisticRegression().fit(np.column_stack((past_bend, np.maximum(past_bend, 0))), labels)
+    curve = np.array([line.intercept_[0], *np.cumsum(line.coef_[0])], np.float32)
+    return blend._replace(curve=curve) if curve[1:].min() > 0.1 else blend
 
 
 def gains(examples: Sequence[Example], layout: Layout[Any], blend: Blend, k: int) -> Doubles:
@@ -43,9 +50,10 @@ def fit_blend(examples: Sequence[Example], layout: Layout[Any], k: int, what: st
     groups = np.unique([example.group for example in examples])
     aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN].tolist())
     fitting = [example for example in examples if example.group not in aside]
-    checking = [example for example in examples if example.group in aside and example.wanted]
+    unseen = [example for example in examples if example.group in aside]
+    checking = [example for example in unseen if example.wanted]
     right = sum(int(example.right.sum()) for example in fitting)
-    built_in = _calibrated(examples, layout) if examples else Blend.built_in()
+    built_in = _calibrated(Blend.built_in(), examples, layout)
     quality: dict[str, Any] = {"weights": "built-in", "cases": len(checking), "measure": f"nDCG@{k}"}
     if checking:
         plain = gains(checking, layout, built_in, k)
@@ -60,4 +68,4 @@ def fit_blend(examples: Sequence[Example], layout: Layout[Any], k: int, what: st
             f"did worse than the built-in weights on held-out posts ({quality['fitted']} against {quality['built_in']})"
         )
         return Fit(built_in, quality, f"The fitted blend for {what} {worse}; built-in weights serve.")
-    return Fit(network, quality | {"weights": "fitted"}, None)
+    return Fit(_calibrated(network, unseen, layout), quality | {"weights": "fitted"}, None)
