@@ -1,7 +1,7 @@
 """Fits a blend to examples, and keeps it only if it holds up on examples that it has not seen."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -15,6 +15,8 @@ from tagwise.core.training.examples import Example, gain_at
 LEAST_TO_FIT, LEAST_TO_CALIBRATE = 400, 30
 """Numbers of right answers on shortlists."""
 _CHECKED_ONE_IN = 8
+_CLEARLY = 2.5
+"""Standard errors. The cases kept aside are few, and a lower bar throws good blends away by chance."""
 _CALIBRATED_ON, _CALIBRATING_CASES = 5, 5000
 
 
@@ -45,8 +47,10 @@ def gains(examples: Sequence[Example], layout: Layout[Any], blend: Blend, k: int
     return np.array([gain_at(each.right[order], each.wanted, k) for order, each in ranked])
 
 
-def fit_blend(examples: Sequence[Example], layout: Layout[Any], k: int, what: str, seed: int) -> Fit:
-    """`k` is the list length at which quality is measured, and `what` names the answers in the note."""
+def fit_blend(
+    examples: Sequence[Example], layout: Layout[Any], k: int, what: Literal["tags", "items"], seed: int
+) -> Fit:
+    """`k` is the list length at which quality is measured."""
     groups = np.unique([example.group for example in examples])
     aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN].tolist())
     fitting = [example for example in examples if example.group not in aside]
@@ -60,10 +64,10 @@ def fit_blend(examples: Sequence[Example], layout: Layout[Any], k: int, what: st
         quality["built_in"] = round(float(plain.mean()), 4)
     if not checking or min(right, sum(len(example.right) for example in fitting) - right) < LEAST_TO_FIT:
         return Fit(built_in, quality, f"Too few held-out posts to fit the blend for {what}; built-in weights serve.")
-    network = fit_network(fitting, layout, seed)
+    network = fit_network(fitting, layout, seed, order_only=what == "items")
     ahead = gains(checking, layout, network, k) - plain
     quality["fitted"] = round(float(plain.mean() + ahead.mean()), 4)
-    if not ahead.mean() >= -ahead.std() / np.sqrt(len(ahead)):
+    if not ahead.mean() >= -_CLEARLY * ahead.std() / np.sqrt(len(ahead)):
         worse = (
             f"did worse than the built-in weights on held-out posts ({quality['fitted']} against {quality['built_in']})"
         )
