@@ -36,8 +36,8 @@ def brief(function: _Function) -> _Function:
 
 
 def inlined(function: _Function) -> _Function:
-    """Compile a few lines into each loop that calls them."""
-    return cast(_Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    """Compile a few lines into each loop that calls them. They count no references, so may make or return no array."""
+    return cast(_Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
 
 
 class Sparse(NamedTuple):

@@ -88,7 +88,8 @@ def _replace(
     reports: list[FileReport],
     before_commit: Callable[[Connection, ImportSummary], None],
 ) -> ImportSummary:
-    from tagwise.services.posts import Written, replace_posts
+    from tagwise.records import Written
+    from tagwise.services.posts import replace_posts
 
     user = options.user or ""
     if bench.count("entries"):

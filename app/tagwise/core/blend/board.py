@@ -30,7 +30,7 @@ def row_for(slot: Ints, keys: Ints, key: int) -> int:
     """A key's row, which is opened when it has none. A model may know keys that the library no longer does."""
     if key >= len(slot):
         return 1
-    row: int = slot[key]
+    row: int = slot[np.uint32(key)]  # An unsigned index spares the check for counting from the end.
     if row == 0:
         row = keys[0]
         if row == len(keys):

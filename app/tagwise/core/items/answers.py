@@ -4,7 +4,7 @@ import numpy as np
 
 from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board
-from tagwise.core.blend.network import Scoring
+from tagwise.core.blend.network import Blend, Scoring
 from tagwise.core.items import ranking
 from tagwise.core.items.diversity import diversified
 from tagwise.core.items.ranking import SHORTLIST, ItemLimits
@@ -107,7 +107,8 @@ def _ranked(ranker: Ranker, scene: ItemScene, limits: ItemLimits, query: ItemQue
         top = np.arange(len(items), dtype=np.int32)
     else:
         items, evidence = ranking.gather(scene, board, limits, n)
-        scoring = Scoring(evidence, LAYOUT, ranker.learned.item_blend)
+        # The blend is fitted on users' histories, and has never seen a request that names tags.
+        scoring = Scoring(evidence, LAYOUT, Blend.built_in() if len(scene.taste.tags) else ranker.learned.item_blend)
         scores = scoring.scores
         top = ranking.top_items(items, scores, n)
     if query.diversity:

@@ -5,21 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagwise.core.arrays import Array, Ints, brief
-from tagwise.core.library.pool import Pool, Rows, row_of
+from tagwise.core.library.pool import Pool, Rows, bounds_of
 
 
 @brief
 def _joined(rows: Rows, wanted: Ints) -> Array:
-    size = 0
+    (spans, data), size = rows, 0
     for row in wanted:
-        size += len(row_of(rows, row)) + 1
+        start, end = bounds_of(spans, row)
+        size += end - start + 1
     joined = np.zeros(size, np.uint8)
     at = 0
     for row in wanted:
-        for byte in row_of(rows, row):
-            joined[at] = byte
-            at += 1
-        at += 1
+        start, end = bounds_of(spans, row)
+        for position in range(end - start):
+            joined[np.uint64(at + position)] = data[np.uint64(start + position)]
+        at += end - start + 1
     return joined
 
 

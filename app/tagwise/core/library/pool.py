@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, compiled, inlined, offsets
+from tagwise.core.arrays import Array, Ints, brief, compiled, inlined, offsets
 
 MAX_ENTRIES = 2**31 - 1
 
@@ -20,7 +20,7 @@ def bounds_of(spans: Ints, row: int) -> tuple[int, int]:
     return (spans[row, 0], spans[row, 1]) if 0 <= row < len(spans) else (0, 0)
 
 
-@inlined
+@brief
 def row_of(rows: Rows, row: int) -> Array:
     """One row, which is empty when unknown."""
     start, end = bounds_of(rows.spans, row)

@@ -127,8 +127,9 @@ def suggest_tags(ranker: Ranker, query: TagQuery) -> TagAnswer:
     spellings = library.vocabulary.spell_many(tags, user)
     if not query.spaces:
         spellings = [_without_spaces(library, user, spelling) for spelling in spellings]
+    shown = scores.astype(np.float64).round(6).tolist()
     suggestions: list[TagSuggestion] = [
-        {"tag": spelling, "score": round(score, 6), "reason": _reason(scene, kind, tag, chosen)}
-        for tag, spelling, score, kind in zip(tags.tolist(), spellings, scores.tolist(), kinds, strict=True)
+        {"tag": spelling, "score": score, "reason": _reason(scene, kind, tag, chosen)}
+        for tag, spelling, score, kind in zip(tags.tolist(), spellings, shown, kinds, strict=True)
     ]
     return {"tags": suggestions, "granularity": GRANULARITIES[scene.standing.level], "model": ranker.learned.number}

@@ -36,7 +36,9 @@ def _alike(board: Board, posts: PostColumns, history: Ints, profiles: Sparse, ra
                 # How often the user took this tag when the crowd had put it on an item of theirs.
                 took = False
                 for position in range(start, end):
-                    took |= tags[position] == tag
+                    if tags[position] >= tag:
+                        took = tags[position] == tag
+                        break
                 values[row, column + 4] += profiles.weights[at]
                 values[row, column + 5] += profiles.weights[at] * took
                 if last - first > end - start + 1:

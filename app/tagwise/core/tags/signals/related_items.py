@@ -1,6 +1,6 @@
 """Tags of related items: those saved with this one, and those that carry the chosen tags."""
 
-from tagwise.core.arrays import Sparse, brief, span_of
+from tagwise.core.arrays import Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.tags.cases import TagScene
@@ -22,13 +22,29 @@ def _through(board: Board, links: Sparse, row: int, profiles: Sparse, column: in
             values[row_for(slot, keys, profiles.keys[at]), column] += links.weights[link] / total * profiles.weights[at]
 
 
+@brief
+def _related(
+    board: Board,
+    item: int,
+    chosen: Ints,
+    together: Sparse,
+    sequence: Sparse,
+    by_tag: Sparse,
+    profiles: Sparse,
+    column: int,
+) -> None:
+    _through(board, together, item, profiles, column)
+    _through(board, sequence, item, profiles, column + 1)
+    for tag in chosen[:MAX_CUES]:
+        _through(board, by_tag, tag, profiles, column + 2)
+
+
 def _gather(scene: TagScene, board: Board, column: int) -> None:
-    learned = scene.learned
-    if len(scene.library.item_posts[scene.case.item]):
-        _through(board, learned.together, scene.case.item, learned.profiles, column)
-        _through(board, learned.sequence, scene.case.item, learned.profiles, column + 1)
-    for tag in scene.case.chosen[:MAX_CUES].tolist():
-        _through(board, learned.items_by_tag, tag, learned.profiles, column + 2)
+    learned, case = scene.learned, scene.case
+    item = case.item if case.item >= 0 and scene.library.savers.item(case.item) else -1
+    if item >= 0 or len(case.chosen):
+        links = learned.together, learned.sequence, learned.items_by_tag, learned.profiles
+        _related(board, item, case.chosen, *links, column)
 
 
 related_items = Gathering(

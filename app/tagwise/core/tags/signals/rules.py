@@ -42,13 +42,17 @@ def _likely(board: Board) -> Ints:
     return best(focus, board.keys, _LIKELY_TAGS)
 
 
+@brief
+def _apply(board: Board, book: Rulebook, scope: int, chosen: Ints, cues: Ints, column: int) -> None:
+    _fire(board, book, scope, chosen, column)
+    _spread(board, book, scope, cues, column + 3)
+
+
 def _gather(scene: TagScene, board: Board, column: int) -> None:
     chosen, standing, books = scene.case.chosen, scene.standing, scene.learned.rulebooks
     cues = _likely(board)
-    for level in range(standing.level + 1):
-        if len(chosen):
-            _fire(board, books[level], standing.scopes[level], chosen, column + 4 * level)
-        _spread(board, books[level], standing.scopes[level], cues, column + 4 * level + 3)
+    for level in range(standing.level + 1 if len(cues) else 0):
+        _apply(board, books[level], standing.scopes[level], chosen, cues, column + 4 * level)
 
 
 rules = Gathering(
