@@ -10,6 +10,7 @@ from tagwise.core.library import tally
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
+from tagwise.core.library.variants import Variants
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
 
@@ -50,6 +51,17 @@ def test_a_tally_is_a_counter_for_each_row(seed):
         plain[row].update(dict.fromkeys(keys, step))
         for asked in row, random.randrange(20):
             assert list(zip(*tally.unpacked(pool[asked]), strict=True)) == sorted((+plain[asked]).items())
+
+
+def test_variants_are_a_list_for_each_post(seed):
+    random, variants, plain = Random(seed), Variants.of(ints([1, 1, 70]), ints([4, 5, 6])), {1: [4, 5], 70: [6]}
+    for _ in range(600):
+        post, asked = random.randrange(200), random.randrange(300)
+        plain[post] = random.sample(range(9), random.randrange(3))
+        variants[post] = ints(plain[post])
+        assert variants[asked].tolist() == plain.get(asked, [])
+    pairs = sorted((post, spelling) for post, row in plain.items() for spelling in row)
+    assert sorted(zip(*variants.matrix(200, 9).nonzero(), strict=True)) == pairs
 
 
 def test_names_are_a_dictionary_both_ways(seed):

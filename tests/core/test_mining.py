@@ -83,6 +83,14 @@ def test_posts_of_57_tags_are_mined_exactly():
     assert len(mined([set(range(57))] * 2, options=RuleOptions(max_consequents=None))) == 57 * 56 + 57 * 56 // 2 * 55
 
 
+def test_past_the_limit_the_least_supported_rules_from_several_tags_go(monkeypatch):
+    posts = [{0, 1, 2}] * 3 + [{3, 4, 5}] * 2
+    everything = mined(posts)
+    monkeypatch.setattr(mining, "MAX_LONGER_RULES", 5)
+    assert mined(posts) == [rule for rule in everything if len(rule[1]) == 1 or rule[3] == 3] != everything
+    assert mined(posts, options=RuleOptions(max_consequents=None)) == everything
+
+
 def test_a_huge_post_counts_with_its_most_used_tags():
     rules = mined([set(range(1000))] * 2 + [{998, 999}])
     assert {tag for rule in rules for tag in rule[1]} == {*range(62), 998, 999}

@@ -58,6 +58,13 @@ def test_an_item_keeps_its_heaviest_tags():
     assert community_item_vectors(corpus, np.zeros(4, np.int32)).tag.tolist() == [*range(22), 28, 29]
 
 
+def test_past_the_limit_a_community_keeps_its_most_posted_items_with_their_weights():
+    corpus = corpus_of([0, 1, 0, 0], [5, 5, 6, 7], [[1, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    vectors = community_item_vectors(corpus, np.zeros(4, np.int32), limit=2)
+    assert vectors.item.tolist() == [5, 7]
+    assert_allclose(vectors.weight, [log(3)] * 2, rtol=1e-6)
+
+
 def test_no_public_posts_give_no_vectors():
     corpus = corpus_of([0], [0], [[1]]).where(np.array([False]))
     assert inverse_user_frequency(corpus.user_tags).tolist() == [0]

@@ -43,7 +43,7 @@ def inlined(function: _Function) -> _Function:
 class Sparse(NamedTuple):
     """Weighted rows in CSR layout, which compiled loops can read. Rows past the end are empty."""
 
-    indptr: Longs
+    indptr: Ints
     keys: Ints
     weights: Floats
 
@@ -51,14 +51,14 @@ class Sparse(NamedTuple):
     def of(cls, matrix: Any) -> "Sparse":
         """The rows of a scipy CSR matrix, in their stored order."""
         return cls(
-            matrix.indptr.astype(np.int64),
+            matrix.indptr.astype(np.int32, copy=False),
             matrix.indices.astype(np.int32, copy=False),
             matrix.data.astype(np.float32, copy=False),
         )
 
     @classmethod
     def empty(cls) -> "Sparse":
-        return cls(np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
+        return cls(np.zeros(1, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
 
 
 @inlined
@@ -68,16 +68,21 @@ def span_of(indptr: Array, row: int) -> tuple[int, int]:
 
 
 @inlined
+def place_in(ordered: Array, value: int | np.int64) -> int:
+    """How many entries of a rising array are below a value."""
+    low, size = 0, len(ordered)
+    while size > 1:  # Arithmetic in place of a branch, which would be mispredicted every other time.
+        half = size >> 1
+        low += half * (ordered[np.uint64(low + half)] < value)
+        size -= half
+    return low + 1 if size and ordered[np.uint64(low)] < value else low
+
+
+@inlined
 def position_of(ordered: Array, value: int) -> int:
     """Where a value stands in a rising array, or -1."""
-    low, high = 0, len(ordered)
-    while low < high:
-        middle = (low + high) >> 1
-        if ordered[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < len(ordered) and ordered[low] == value else -1
+    at = place_in(ordered, value)
+    return at if at < len(ordered) and ordered[np.uint64(at)] == value else -1
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tagwise.core.blend.network import Blend
 from tagwise.core.insight.warming import warm_up_insight
 from tagwise.core.items.answers import recommend
 from tagwise.core.items.similar import similar_items
@@ -20,6 +21,7 @@ from tagwise.core.queries import (
 from tagwise.core.ranker import Ranker
 from tagwise.core.tags.answers import suggest_tags
 from tagwise.core.tags.rulebook import strongest_rule
+from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
 
 
 class Engine(Ranker):
@@ -45,7 +47,7 @@ class Engine(Ranker):
         library.put_spelling(2, 2, "z")
         library.put_post(3, 0, 1, 2.0, False, [2], "z", None)
         library.remove_post(3)
-        scratch = Engine(library, Learned.none())
+        scratch = Engine(library, Learned(tag_blend=Blend.blank(TAG_LAYOUT.width)))
         scratch.suggest_tags(TagQuery("a", 2.0, "a/b", "x", tags=["x"], prefix="y"))
         scratch.suggest_tags(TagQuery("a", 2.0, tags=["x"], strategy="rules"))
         strongest_rule(scratch.learned.rulebooks[0], 0, library.posts.tags[0], 0)

@@ -22,7 +22,7 @@ _Table = TypeVar("_Table", Sparse, WordTable, TagStatistics, Factors, Blend)
 _NO_IDS: Ints = np.zeros(0, np.int32)
 _NO_WEIGHTS: Floats = np.zeros(0, np.float32)
 _NO_RULES = Rulebook.of(Rules(_NO_IDS, np.zeros((0, MAX_ANTECEDENT), np.int32), _NO_IDS, _NO_IDS, _NO_WEIGHTS))
-_NO_COMMUNITY = Community(_NO_IDS, Sparse.empty(), _NO_IDS, _NO_WEIGHTS, np.zeros(1, np.int64), _NO_IDS)
+_NO_COMMUNITY = Community(_NO_IDS, Sparse.empty(), _NO_IDS, _NO_WEIGHTS, np.zeros(1, np.int32), _NO_IDS)
 
 
 class Standing(NamedTuple):
@@ -143,4 +143,5 @@ def _by_user(groups: Groups) -> Ints:
 
 
 def _sparse(rows: UserWeights) -> Sparse:
-    return Sparse(offsets(np.bincount(rows.user)), rows.key.astype(np.int32), rows.weight.astype(np.float32))
+    indptr = offsets(np.bincount(rows.user)).astype(np.int32)
+    return Sparse(indptr, rows.key.astype(np.int32), rows.weight.astype(np.float32))

@@ -10,7 +10,7 @@ from tagwise.core.items.ranking import ItemLimits
 from tagwise.core.items.signals import LAYOUT as ITEM_LAYOUT
 from tagwise.core.items.signals.interests import TAG_COLUMNS
 from tagwise.core.items.signals.peers import USER_COLUMNS
-from tagwise.core.items.taste import ItemScene, taste_of
+from tagwise.core.items.taste import SOURCES, ItemScene, taste_of
 from tagwise.core.learned import Learned
 from tagwise.core.library.library import Library
 from tagwise.core.tags import ranking as tag_ranking
@@ -28,7 +28,7 @@ class Ranker:
     def __init__(self, library: Library, learned: Learned) -> None:
         self.library, self.learned = library, learned
         self._boards: dict[str, Board] = {}
-        self._sources = np.zeros((item_ranking.BOARD_ROWS, 3), np.int32)
+        self._sources = np.zeros((item_ranking.BOARD_ROWS, SOURCES), np.int32)
 
     def _board(self, name: str, keys: int, rows: int, columns: int) -> Board:
         board = self._boards.get(name)

@@ -24,27 +24,42 @@ class Blend(NamedTuple):
 
     @classmethod
     def built_in(cls, slope: float = 1.3) -> "Blend":
-        none, one = np.zeros(0, np.float32), np.ones(1, np.float32)
-        return cls(none, none, none, none, one, 0 * one, np.array([-2.3, slope, slope], np.float32))
+        none = np.zeros(0, np.float32)
+        return cls(none, none, none, none, none, none, np.array([-2.3, slope, slope], np.float32))
+
+    @classmethod
+    def blank(cls, width: int) -> "Blend":
+        """A network that gives every candidate the same score."""
+        shapes = (width, 1), 1, (1, 1), 1, 1, 1, 3
+        return cls._make(np.zeros(shape, np.float32) for shape in shapes)
 
     @property
     def fitted(self) -> bool:
         return len(self.first) > 0
 
 
+@brief
+def _scaled(evidence: Floats, scales: Floats) -> Floats:
+    scaled = np.empty_like(evidence)
+    for row in range(len(evidence)):
+        for column in range(len(scales)):
+            scaled[row, column] = np.float32(1) + evidence[row, column] * scales[column]
+    return scaled
+
+
 def inputs_of(evidence: Floats, layout: Layout[Any]) -> Floats:
-    inputs: Floats = evidence * layout.scales
-    return np.log1p(inputs, out=inputs)
+    # numpy's log1p has vector code only for AVX-512, and is five times slower than log without it.
+    inputs = _scaled(evidence, layout.scales)
+    return np.log(inputs, out=inputs)
 
 
-def built_in_sum(evidence: Floats, layout: Layout[Any]) -> Floats:
-    return np.log(evidence.dot(layout.weights) + 1e-5)[:, None]  # type: ignore[no-any-return]
-
-
+@brief
 def _layer(inputs: Floats, weights: Floats, bias: Floats) -> Floats:
-    hidden = inputs.dot(weights)
-    hidden += bias
-    return np.maximum(hidden, 0, out=hidden)  # type: ignore[no-any-return]
+    hidden = inputs @ weights
+    for row in range(len(hidden)):
+        for unit in range(len(bias)):
+            hidden[row, unit] = max(hidden[row, unit] + bias[unit], np.float32(0))
+    return hidden
 
 
 @brief
@@ -53,6 +68,48 @@ def _probabilities(outputs: Floats, curve: Floats) -> Floats:
     for at, output in enumerate(outputs):
         scores[at] = 1 / (1 + np.exp(-curve[0] - (output - BEND) * curve[1 if output < BEND else 2]))
     return scores
+
+
+@brief
+def _forward(inputs: Floats, blend: Blend) -> tuple[Floats, Floats, Floats]:
+    first = _layer(inputs, blend.first, blend.first_bias)
+    last = _layer(first, blend.second, blend.second_bias)
+    outputs = np.full(len(last), blend.output_bias[0], np.float32)
+    for row in range(len(last)):
+        for unit in range(len(blend.output)):
+            outputs[row] += last[row, unit] * blend.output[unit]
+    return first, last, outputs
+
+
+@brief
+def _slopes(rows: Ints, first: Floats, last: Floats, blend: Blend) -> Floats:
+    """How the output of each of the rows moves with each input."""
+    slope = np.empty((len(rows), last.shape[1]), np.float32)
+    for at, row in enumerate(rows):
+        for unit in range(last.shape[1]):
+            slope[at, unit] = blend.output[unit] * np.float32(last[row, unit] > 0)
+    slope = slope @ blend.second.T
+    for at, row in enumerate(rows):
+        for unit in range(first.shape[1]):
+            slope[at, unit] *= np.float32(first[row, unit] > 0)
+    return slope @ blend.first.T
+
+
+@brief
+def _strongest(rows: Ints, inputs: Floats, slopes: Floats, kind_of: Ints, kinds: int, last_resort: int) -> Ints:
+    strongest = np.full(len(rows), last_resort, np.int32)
+    credit, present = np.empty(kinds + 1, np.float32), np.empty(kinds + 1, np.float32)
+    for at, row in enumerate(rows):
+        for kind in range(kinds + 1):
+            credit[kind] = present[kind] = 0
+        for column, kind in enumerate(kind_of):
+            credit[kind] += inputs[row, column] * slopes[at, column]
+            present[kind] += inputs[row, column]
+        top = -np.inf
+        for kind in range(kinds):
+            if present[kind] > 0 and credit[kind] > top:
+                top, strongest[at] = credit[kind], kind
+    return strongest
 
 
 class Scoring:
@@ -64,30 +121,16 @@ class Scoring:
         self._layout, self._blend = layout, blend
         if blend.fitted:
             self._inputs = inputs_of(evidence, layout)
-            self._first = _layer(self._inputs, blend.first, blend.first_bias)
-            self._last = _layer(self._first, blend.second, blend.second_bias)
+            self._first, self._last, self.outputs = _forward(self._inputs, blend)
         else:
-            self._inputs, self._last = evidence, built_in_sum(evidence, layout)
-        self.outputs: Floats = self._last.dot(blend.output) + blend.output_bias
+            self._inputs, self.outputs = evidence, np.log(evidence.dot(layout.weights) + np.float32(1e-5))
         self.scores = _probabilities(self.outputs, blend.curve)
 
     def reasons(self, rows: Ints) -> Ints:
         """For some rows, the kind of evidence that added most to the score: its inputs times the slope there."""
-        blend, layout, inputs = self._blend, self._layout, self._inputs.take(rows, 0)
-        slope = layout.weights
-        if blend.fitted:
-            slope = ((self._last.take(rows, 0) > 0) * blend.output).dot(blend.second.T)
-            slope *= self._first.take(rows, 0) > 0
-            slope = slope.dot(blend.first.T)
-        return _strongest((inputs * slope).dot(layout.kind_of), inputs.dot(layout.kind_of), layout.last_resort)
-
-
-@brief
-def _strongest(credits: Floats, present: Floats, last_resort: int) -> Ints:
-    kinds = np.full(len(credits), last_resort, np.int32)
-    for row in range(len(credits)):
-        top = -np.inf
-        for kind in range(credits.shape[1]):
-            if present[row, kind] > 0 and credits[row, kind] > top:
-                top, kinds[row] = credits[row, kind], kind
-    return kinds
+        layout = self._layout
+        if self._blend.fitted:
+            slopes = _slopes(rows, self._first, self._last, self._blend)
+        else:
+            slopes = np.tile(layout.weights, (len(rows), 1))
+        return _strongest(rows, self._inputs, slopes, layout.kind_of, len(layout.kinds), layout.last_resort)

@@ -55,6 +55,5 @@ class Layout(Generic[Case]):
         self.weights: Floats = np.array([column.weight for column in self.columns], np.float32)
         self.kinds = list(dict.fromkeys(column.kind for column in self.columns if column.kind))
         self.last_resort = self.kinds.index("popular")
-        self.kind_of: Floats = np.array(
-            [[column.kind == kind for kind in self.kinds] for column in self.columns], np.float32
-        )
+        self.kind_of: Ints = np.array([[*self.kinds, None].index(column.kind) for column in self.columns], np.int32)
+        """Each column's position in `kinds`. Context comes one past the end."""

@@ -10,8 +10,7 @@ from tagwise.core.items.diversity import diversified
 from tagwise.core.items.ranking import SHORTLIST, ItemLimits
 from tagwise.core.items.signals import LAYOUT
 from tagwise.core.items.signals.interests import CROWDS_LATEST, EXPANDED, LATEST, OWN
-from tagwise.core.items.signals.linked import BY_TAGS, IN_SEQUENCE, TOGETHER
-from tagwise.core.items.taste import ItemScene
+from tagwise.core.items.taste import BY_PEER, BY_TAGS, IN_SEQUENCE, TOGETHER, ItemScene
 from tagwise.core.items.titles import own_titles_of, titles_of
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Rows, row_of
@@ -25,25 +24,27 @@ _TEXTS = {
     "recency": "Tagged like “{}”, one of your recent items",
     "tags": "Tagged “{}”, which fits your interests",
     "rule": "Tagged “{}”, which goes with your recent tags",
-    "similar_users": "Saved by people with similar items or tags",
+    "similar_users": "Saved by people with similar items, such as “{}”",
     "popular": "Among the most saved items that fit",
 }
-_TOGETHER, _NEXT, _RECENCY, _TAGS, _RULE, _POPULAR = map(
-    LAYOUT.kinds.index, ("saved_together", "saved_next", "recency", "tags", "rule", "popular")
-)
+_TOGETHER, _NEXT, _RECENCY, _TAGS, _RULE, _PEERS, _POPULAR = map(LAYOUT.kinds.index, _TEXTS)
+_UNNAMED = {_PEERS: "Saved by people with similar items or tags", _POPULAR: _TEXTS["popular"]}
+_CLOSEST_PEER = LAYOUT.position["peers_best"]
 
 
 @brief
 def _anchors(
-    items: Ints, places: Ints, kinds: Ints, slot: Ints, sources: Ints, tags: Board, profiles: Sparse, live: Rows
+    items: Ints, places: Ints, kinds: Ints, board: Board, sources: Ints, tags: Board, profiles: Sparse, live: Rows
 ) -> Ints:
     """The own item or the tag that each reason names. A tag is named only while a public post gives it to the item."""
-    anchors = np.full(len(items), -1, np.int32)
+    anchors, slot = np.full(len(items), -1, np.int32), board.slot
     for at, item in enumerate(items):
         if kinds[at] == _TOGETHER:
             anchors[at] = sources[slot[item], TOGETHER]
         elif kinds[at] == _NEXT:
             anchors[at] = sources[slot[item], IN_SEQUENCE]
+        elif kinds[at] == _PEERS and board.values[slot[item], _CLOSEST_PEER] > 0:
+            anchors[at] = sources[slot[item], BY_PEER]
         elif kinds[at] == _RECENCY:
             anchors[at] = sources[places[at], BY_TAGS]
         elif kinds[at] == _TAGS or kinds[at] == _RULE:
@@ -72,8 +73,8 @@ def _reasons(scene: ItemScene, kinds: Ints, anchors: Ints) -> list[Reason]:
     item_names = ("" if withheld else title or address for title, address, withheld in rows)
     for kind, anchor in distinct:
         name = next(tag_names if kind in (_TAGS, _RULE) else item_names)
-        text = _TEXTS[LAYOUT.kinds[kind]]
-        text = text.format(name) if name or "{}" not in text else "Tagged like items that interest you"
+        unnamed = _UNNAMED.get(kind, "Tagged like items that interest you")
+        text = _TEXTS[LAYOUT.kinds[kind]].format(name) if name else unnamed
         made[kind, anchor] = {"kind": LAYOUT.kinds[kind], "text": text}
     return [made[pair] for pair in pairs]
 
@@ -118,7 +119,7 @@ def _ranked(ranker: Ranker, scene: ItemScene, limits: ItemLimits, query: ItemQue
     if query.strategy == "recency":
         return page, scores[top], np.where(anchors[top] >= 0, _RECENCY, _POPULAR), anchors[top]
     kinds, live = scoring.reasons(top), ranker.library.item_tags.rows
-    anchors = _anchors(page, top, kinds, board.slot, scene.sources, scene.tag_board, scene.learned.profiles, live)
+    anchors = _anchors(page, top, kinds, board, scene.sources, scene.tag_board, scene.learned.profiles, live)
     return page, scores[top], kinds, anchors
 
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Floats, Ints, Longs, Sparse, brief, inlined, offsets, position_of, span_of
+from tagwise.core.arrays import Floats, Ints, Sparse, brief, inlined, offsets, position_of, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.items.weighting import unit_rows
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import row_of
 from tagwise.core.matrices import top_of
 from tagwise.core.model import ItemVectors
+from tagwise.core.prefetching import expect_weights
 
 ITEMS_A_TAG = 200
 _TAGS_AN_ITEM = 24
@@ -26,7 +27,7 @@ class Community(NamedTuple):
     tags: Ints
     """Rising."""
     iif: Floats
-    starts: Longs
+    starts: Ints
     holders: Ints
     """For each of `tags`, from its start, the items in whose vectors it weighs most."""
 
@@ -48,8 +49,8 @@ def community_of(item: Ints, tag: Ints, weight: Floats) -> Community:
     unit = unit_rows(sp.csr_matrix((weight, column, np.append(starts, len(item))), shape=(len(starts), len(tags))))
     iif = np.log(max(len(starts), 1) / np.bincount(column)).astype(np.float32)
     holders = top_of(unit.T, ITEMS_A_TAG)
-    vectors = Sparse(unit.indptr.astype(np.int64), tag.copy(), unit.data)
-    return Community(item[starts], vectors, tags, iif, holders.indptr.astype(np.int64), item[starts][holders.indices])
+    vectors = Sparse(unit.indptr.astype(np.int32), tag.copy(), unit.data)
+    return Community(item[starts], vectors, tags, iif, holders.indptr.astype(np.int32), item[starts][holders.indices])
 
 
 def communities_of(vectors: ItemVectors) -> list[Community]:
@@ -143,8 +144,12 @@ def score_items(
     scores, means = np.zeros(len(candidates), np.float32), np.zeros(len(candidates), np.float32)
     sources, similarity = np.full(len(candidates), -1, np.int32), np.empty(len(own.items), np.float32)
     table, recency = own.weights, own.recency
+    rows = np.empty_like(candidates)
     for r, item in enumerate(candidates):
-        start, end = span_of(indptr, position_of(community.items, item))
+        rows[r] = position_of(community.items, item)
+    expect_weights(community.vectors, rows)
+    for r in range(len(rows)):
+        start, end = span_of(indptr, rows[r])
         if end:
             similarity[:] = 0
             for at in range(start, end):

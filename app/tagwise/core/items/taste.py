@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from tagwise.core.learned import Learned, Standing
 
 LATEST_POSTS = 128
+SOURCES = 4
+TOGETHER, IN_SEQUENCE, BY_TAGS, BY_PEER = range(SOURCES)
+"""The columns of a scene's `sources`."""
 _CLOCK_SLACK = 2 * 86400
 
 

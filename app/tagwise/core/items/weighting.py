@@ -14,6 +14,8 @@ from tagwise.core.model import ItemVectors
 from tagwise.core.shards import Runner, run_locally
 
 MAX_ITEM_TAGS = 24
+MAX_VECTORS = 250_000
+"""Shared equally by the communities."""
 
 
 def tag_frequency(counts: Any) -> Any:
@@ -60,22 +62,28 @@ def heaviest(matrix: Any, limit: int) -> Any:
     return kept
 
 
-def community_item_vectors(public: Corpus, community_of_user: Ints, run: Runner = run_locally) -> ItemVectors:
-    """The TF-IIF vector of each item in each community, from its members' posts, cut to the heaviest tags."""
+def community_item_vectors(
+    public: Corpus, community_of_user: Ints, run: Runner = run_locally, limit: int = MAX_VECTORS
+) -> ItemVectors:
+    """The TF-IIF vectors of each community's most posted items, from its members' posts, cut to the heaviest tags."""
     community = community_of_user[public.user]
     posts = np.flatnonzero(community >= 0)
     posts = posts[np.argsort(community[posts], kind="stable")]
     groups = np.split(posts, offsets(np.bincount(community[posts]))[1:-1])
-    parts = run(_item_vectors, [(number, public.item[rows], public.tags[rows]) for number, rows in enumerate(groups)])
-    return ItemVectors(*map(np.concatenate, zip(*parts, strict=True)))
+    shards = [
+        (number, public.item[rows], public.tags[rows], limit // len(groups)) for number, rows in enumerate(groups)
+    ]
+    return ItemVectors(*map(np.concatenate, zip(*run(_item_vectors, shards), strict=True)))
 
 
-def _item_vectors(community: int, item_of_post: Ints, tags: Any) -> ItemVectors:
-    items, row = np.unique(item_of_post, return_inverse=True)
+def _item_vectors(community: int, item_of_post: Ints, tags: Any, limit: int) -> ItemVectors:
+    items, row, savers = np.unique(item_of_post, return_inverse=True, return_counts=True)
     posts = len(row)
     counts = sp.csr_matrix((np.ones(posts, np.float32), (row, np.arange(posts))), shape=(len(items), posts)) @ tags
     counts.sort_indices()
-    weights = heaviest(tf_iif(counts), MAX_ITEM_TAGS)
+    # Of items with equally many posts the newest stay, and a newer item has a higher id.
+    kept = np.sort(np.argsort(savers, kind="stable")[-limit:])
+    items, weights = items[kept], heaviest(tf_iif(counts)[kept], MAX_ITEM_TAGS)
     return ItemVectors(
         community=np.full(weights.nnz, community, np.int32),
         item=np.repeat(items.astype(np.int32), np.diff(weights.indptr)),

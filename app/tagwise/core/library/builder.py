@@ -11,6 +11,7 @@ from tagwise.core.library.library import Library
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.library.variants import Variants
 from tagwise.core.words import split_many
 
 Optionals = Sequence[str | None]
@@ -128,5 +129,5 @@ class LibraryBuilder:
         del post, spelling
         variants = np.flatnonzero(self._lexicon.variant[spellings])
         owners = offsets(lengths).searchsorted(variants, "right") - 1
-        self._posts.variants = Pool.of(np.bincount(owners, minlength=len(lengths)), spellings[variants])
+        self._posts.variants = Variants.of(owners, spellings[variants])
         self._posts.tags = Pool.of(lengths, tag_of[spellings])

@@ -73,7 +73,7 @@ class Library:
         self.public_posts = int(shared.sum())
         self.tag_counts: Ints = np.asarray(corpus.user_tags.sum(1, dtype=np.float64)).ravel().astype(np.int32)
         """Each user's number of taggings, private ones included."""
-        spelled = replace(corpus, tags=_matrix(posts.variants, corpus.post, len(lexicon.tag_of)))
+        spelled = replace(corpus, tags=posts.variants.matrix(len(posts.user), len(lexicon.tag_of))[corpus.post])
         self.vocabulary = Vocabulary(lexicon, corpus, spelled)
         self._leaders = Leaders(POPULAR_ITEMS)
 

@@ -132,8 +132,8 @@ class Pool:
         needed = self._used + extra
         if needed > MAX_ENTRIES:
             raise MemoryError("one process cannot hold more than 2**31 taggings, words or bytes of titles")
-        # The spare half is never touched until it is used, so it takes no memory.
-        data = np.empty(min(needed + needed // 2 + 1024, MAX_ENTRIES), self.rows.data.dtype)
+        spare = max(needed // 8, min(needed // 2, 2**20)) + 1024
+        data = np.empty(min(needed + spare, MAX_ENTRIES), self.rows.data.dtype)
         _gather(self.rows, np.flatnonzero(lengths).astype(np.int32), data)
         spans = np.empty_like(self.rows.spans)
         spans[:, 0], spans[:, 1] = bounds[:-1], bounds[1:]

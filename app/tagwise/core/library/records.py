@@ -7,6 +7,7 @@ import numpy as np
 from tagwise.core.arrays import Doubles, Flags, Ints
 from tagwise.core.library.names import Texts
 from tagwise.core.library.pool import Pool, grown
+from tagwise.core.library.variants import Variants
 
 
 @dataclass
@@ -18,8 +19,7 @@ class Posts:
     private: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
     tags: Pool = field(default_factory=lambda: Pool(np.int32))
     """Distinct and rising."""
-    variants: Pool = field(default_factory=lambda: Pool(np.int32))
-    """Those of its spellings that are not the usual one of their tag."""
+    variants: Variants = field(default_factory=Variants)
     words: Pool = field(default_factory=lambda: Pool(np.int32))
     titles: Texts = field(default_factory=Texts)
 
@@ -29,7 +29,6 @@ class Posts:
         self.time = grown(self.time, size)
         self.private = grown(self.private, size)
         self.tags.cover(size)
-        self.variants.cover(size)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs, brief, inlined
+from tagwise.core.arrays import Ints, Longs, brief, inlined, place_in
 from tagwise.core.library.pool import Pool, Rows
 
 COUNT = 2**32 - 1
@@ -12,14 +12,7 @@ COUNT = 2**32 - 1
 
 @inlined
 def place_of(entries: Longs, key: int) -> int:
-    low, high = 0, len(entries)
-    while low < high:
-        middle = (low + high) >> 1
-        if entries[middle] >> 32 < key:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    return place_in(entries, np.int64(key) << 32)
 
 
 @inlined

@@ -23,6 +23,9 @@ MIN_POSTS = 2
 MAX_POST_TAGS = {1: 256, 2: 64, 3: 32}
 """By longest antecedent. A post with more frequent tags than this counts only with its scope's most used ones."""
 
+MAX_LONGER_RULES = 500_000
+"""Of a granularity's rules from several tags. On a large site most rest on a few posts, and would fill the memory."""
+
 _SHARD_WORK = 2_000_000
 _MAX_SHARDS = 16
 
@@ -47,7 +50,18 @@ def mine_rules(tags: Any, owner: Ints, options: RuleOptions, run: Runner = run_l
         block = Ones(indptr[first : last + 1], columns[indptr[first] : indptr[last]])
         own = slice(base, top)
         shards.append((block, int(base), int(low), int(high), scope[own], tag[own], needed[scope[own]], options))
-    return _joined(run(_mine_columns, shards))
+    rules = _joined(run(_mine_columns, shards))
+    return rules if options.max_consequents is None else best_supported(rules, MAX_LONGER_RULES)
+
+
+def best_supported(rules: Rules, limit: int) -> Rules:
+    """Raise the posts that an antecedent of several tags needs, until at most `limit` such rules are left."""
+    longer = rules.antecedent[:, 1] >= 0
+    if np.count_nonzero(longer) <= limit:
+        return rules
+    held = np.rint(rules.posts / rules.confidence)
+    keep = ~longer | (held > np.partition(held[longer], -limit - 1)[-limit - 1])
+    return Rules._make(column[keep] for column in rules)
 
 
 def posts_needed(sizes: Longs, min_support: float) -> Longs:

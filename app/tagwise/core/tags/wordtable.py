@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Floats, Ints, Longs, Sparse, compiled, offsets
+from tagwise.core.arrays import Array, Floats, Ints, Sparse, compiled, offsets
 from tagwise.core.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Rows, row_of
@@ -23,7 +23,7 @@ class WordTable(NamedTuple):
     words: Ints
     """Rising word hashes. The other fields have a row for each."""
     rarity: Floats
-    indptr: Longs
+    indptr: Ints
     tags: Ints
     share: Floats
     """The share of the word's posts that carry the tag."""

@@ -7,6 +7,7 @@ from tagwise.core.blend.board import FIRST_ROW, Board, best, clear, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.items.taste import ItemScene, Taste
 from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.prefetching import expect_rows, expect_weights
 from tagwise.core.tags.rulebook import Rulebook, rules_for
 
 TAG_COLUMNS = 5
@@ -16,6 +17,8 @@ _LEADING_TAGS = 8
 
 @brief
 def _profile(tags: Board, taste: Taste, post_tags: Rows, profiles: Sparse, rarity: Floats) -> None:
+    expect_rows(post_tags, taste.posts)
+    expect_weights(profiles, taste.items[:64])
     clear(tags)
     slot, keys, values = tags
     for tag in taste.tags:
@@ -81,6 +84,7 @@ def _propose(board: Board, tags: Board, by_tag: Sparse, column: int) -> None:
 @brief
 def _match(items: Ints, evidence: Floats, tags: Board, profiles: Sparse, column: int) -> None:
     slot, _, values = tags
+    expect_weights(profiles, items)
     for at, item in enumerate(items):
         start, end = span_of(profiles.indptr, item)
         for position in range(start, end):

@@ -3,15 +3,14 @@
 from tagwise.core.arrays import Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.items.taste import ItemScene
-
-TOGETHER, IN_SEQUENCE, BY_TAGS = range(3)
-"""The columns of a scene's `sources`."""
+from tagwise.core.items.taste import IN_SEQUENCE, TOGETHER, ItemScene
+from tagwise.core.prefetching import expect_weights
 
 
 @brief
 def _follow(board: Board, links: Sparse, items: Ints, fade: float, sources: Ints, source: int, column: int) -> None:
     slot, keys, values = board
+    expect_weights(links, items)
     fresh, even = 1.0, 1 / (len(items) + 1) ** 0.5
     for item in items:
         start, end = span_of(links.indptr, item)

@@ -3,8 +3,7 @@
 from tagwise.core.arrays import Floats, Ints
 from tagwise.core.blend.signals import Column, Describing
 from tagwise.core.items.recency import own_items, score_items
-from tagwise.core.items.signals.linked import BY_TAGS
-from tagwise.core.items.taste import ItemScene
+from tagwise.core.items.taste import BY_TAGS, ItemScene
 
 OWN_ITEMS = 24
 

@@ -7,6 +7,7 @@ from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.items.taste import ItemScene
 from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.prefetching import expect_rows
 
 _MONTH = 31 * 86400
 
@@ -36,6 +37,7 @@ def _currency(
     items: Ints, evidence: Floats, savers: Rows, time: Doubles, trend: Floats, last: float, column: int
 ) -> None:
     spans, posts = savers
+    expect_rows(savers, items)
     for at, item in enumerate(items):
         start, end = bounds_of(spans, item)
         evidence[at, column] = end - start

@@ -6,6 +6,7 @@ from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Rows, bounds_of
 from tagwise.core.library.tally import count_of
+from tagwise.core.prefetching import expect_rows
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.statistics import TagStatistics
 
@@ -17,8 +18,10 @@ def _neighbourhood(board: Board, posts: PostColumns, timelines: Rows, near: Spar
     slot, keys, values = board
     spans, tags = posts.tags
     first, last = span_of(near.indptr, user)
+    expect_rows(timelines, near.keys[first:last])
     for at in range(first, last):
         oldest, newest = bounds_of(timelines.spans, near.keys[at])
+        expect_rows(posts.tags, timelines.data[max(oldest, newest - _POSTS_A_NEIGHBOUR) : newest])
         left = _POSTS_A_NEIGHBOUR
         while left and newest > oldest:
             newest -= 1

@@ -8,6 +8,7 @@ from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.library.tally import COUNT
+from tagwise.core.prefetching import expect_rows
 from tagwise.core.tags.cases import TagScene
 
 LATEST_POSTS = 64
@@ -19,6 +20,7 @@ _UNKNOWN_AGE = 3e8
 def _recent(board: Board, posts: PostColumns, history: Ints, at: float, column: int) -> None:
     slot, keys, values = board
     spans, tags = posts.tags
+    expect_rows(posts.tags, history[-LATEST_POSTS:])
     fast, slow, activation, session, size, repeats = 0.4, 0.08, 0.0, 0.0, 0.0, 0.0
     for rank, post in enumerate(history[::-1][:LATEST_POSTS]):
         age = at - posts.time[post]
@@ -67,6 +69,7 @@ def _company(board: Board, posts: PostColumns, history: Ints, chosen: Ints, colu
     """The user's own posts that hold chosen tags: what individual rules say, but live and leaning on the latest."""
     slot, keys, values = board
     spans, tags = posts.tags
+    expect_rows(posts.tags, history[-POSTS_FOR_COMPANY:])
     total = lately = 0.0
     for rank, post in enumerate(history[::-1][:POSTS_FOR_COMPANY]):
         start, end = bounds_of(spans, post)

@@ -8,6 +8,7 @@ from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.library.tally import COUNT, count_of
+from tagwise.core.prefetching import expect_rows
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.signals.focus import FOCUS
 
@@ -42,6 +43,7 @@ def _kindred(
     spans, tags = posts.tags
     first, last = span_of(neighbours.indptr, user)
     near = neighbours.keys[first:last]
+    expect_rows(posts.tags, on_item[-LATEST_POSTS:])
     kin = times = 0.0
     for post in on_item[::-1][:LATEST_POSTS]:
         start, end = bounds_of(spans, post)

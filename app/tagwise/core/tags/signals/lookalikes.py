@@ -7,6 +7,7 @@ from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.prefetching import expect_rows, expect_weights, taken
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.signals.focus import FOCUS
 
@@ -23,7 +24,9 @@ def _alike(board: Board, posts: PostColumns, history: Ints, profiles: Sparse, ra
         length += wanted[row] ** 2
     if length == 0:
         return
-    broad = sharp = lately = top = offered = taken = 0.0
+    expect_rows(posts.tags, history[-LATEST_POSTS:])
+    expect_weights(profiles, taken(posts.item, history[-LATEST_POSTS:]))
+    broad = sharp = lately = top = offered = adopted = 0.0
     for rank, post in enumerate(history[::-1][:LATEST_POSTS]):
         first, last = span_of(profiles.indptr, posts.item[post])
         start, end = bounds_of(spans, post)
@@ -42,7 +45,8 @@ def _alike(board: Board, posts: PostColumns, history: Ints, profiles: Sparse, ra
                 values[row, column + 4] += profiles.weights[at]
                 values[row, column + 5] += profiles.weights[at] * took
                 if last - first > end - start + 1:
-                    offered, taken = offered + profiles.weights[at] ** 2, taken + profiles.weights[at] ** 2 * took
+                    offered += profiles.weights[at] ** 2
+                    adopted += profiles.weights[at] ** 2 * took
         cosine /= np.sqrt(length)
         if cosine > 0.05:
             square, fresh = cosine**2, cosine**2 / (1 + rank)
@@ -58,7 +62,7 @@ def _alike(board: Board, posts: PostColumns, history: Ints, profiles: Sparse, ra
         values[row, column + 1] /= sharp + 0.01
         values[row, column + 2] /= lately + 0.02
         values[row, column + 5] /= values[row, column + 4] + 0.3
-    values[-1, column + 6], values[-1, column + 7], values[-1, column + 8] = top, lately, taken / (offered + 0.5)
+    values[-1, column + 6], values[-1, column + 7], values[-1, column + 8] = top, lately, adopted / (offered + 0.5)
 
 
 def _gather(scene: TagScene, board: Board, column: int) -> None:

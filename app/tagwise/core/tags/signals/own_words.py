@@ -7,6 +7,7 @@ from tagwise.core.blend.board import Board, best, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.prefetching import expect_rows, taken
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.wordtable import WordTable
 from tagwise.core.words import TEXT
@@ -43,16 +44,18 @@ def _worded_alike(
             stems[cell], bits[cell] = word >> 2, size
             weights[size] = (table.rarity[known] if known >= 0 else 6) * (1 if word & 3 == TEXT else 2)
             size += 1
+    expect_rows(own, history)
+    expect_rows(of_items, taken(posts.item, history))
     shared, lengths = np.zeros(len(history), np.int64), np.zeros(len(history), np.float32)
     for at, post in enumerate(history):
         places = 0
         for source in range(2):
             spans, data = of_items if source else own
             start, end = bounds_of(spans, posts.item[post] if source else post)
-            taken = places
+            filled = places
             for position in range(start, end):
                 word = data[position]
-                if not taken >> (word & 3) & 1:
+                if not filled >> (word & 3) & 1:
                     places |= 1 << (word & 3)
                     lengths[at] += 1
                     cell = (word >> 2) & (_TABLE - 1)

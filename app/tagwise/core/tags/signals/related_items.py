@@ -3,6 +3,7 @@
 from tagwise.core.arrays import Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
+from tagwise.core.prefetching import expect_weights
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.rulebook import MAX_CUES
 
@@ -13,10 +14,11 @@ _ITEMS = 16
 def _through(board: Board, links: Sparse, row: int, profiles: Sparse, column: int) -> None:
     slot, keys, values = board
     first, last = span_of(links.indptr, row)
-    total = 1e-9
-    for link in range(first, min(last, first + _ITEMS)):
+    last, total = min(last, first + _ITEMS), 1e-9
+    expect_weights(profiles, links.keys[first:last])
+    for link in range(first, last):
         total += links.weights[link]
-    for link in range(first, min(last, first + _ITEMS)):
+    for link in range(first, last):
         start, end = span_of(profiles.indptr, links.keys[link])
         for at in range(start, end):
             values[row_for(slot, keys, profiles.keys[at]), column] += links.weights[link] / total * profiles.weights[at]

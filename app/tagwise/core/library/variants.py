@@ -1,0 +1,41 @@
+"""The spellings on posts that are not the usual one of their tag. Few posts have any, so many share a row."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from tagwise.core.arrays import Array, Ints
+from tagwise.core.library.pool import Pool
+from tagwise.core.library.tally import unpacked
+
+_POSTS_A_ROW = 64
+
+
+class Variants:
+    """An entry packs a post above one of its spellings."""
+
+    def __init__(self, pool: Pool | None = None) -> None:
+        self._pool = pool or Pool(np.int64)
+
+    @classmethod
+    def of(cls, posts: Array, spellings: Ints) -> "Variants":
+        """From pairs in order of post."""
+        return cls(Pool.of(np.bincount(posts // _POSTS_A_ROW), posts.astype(np.int64) << 32 | spellings))
+
+    def __getitem__(self, post: int) -> Ints:
+        posts, spellings = unpacked(self._pool[post // _POSTS_A_ROW])
+        return spellings[posts == post]  # type: ignore[no-any-return]
+
+    def __setitem__(self, post: int, spellings: Ints) -> None:
+        entries = self._pool[post // _POSTS_A_ROW]
+        others = entries[entries >> 32 != post]
+        self._pool[post // _POSTS_A_ROW] = np.concatenate((others, np.int64(post) << 32 | spellings))
+
+    def clear(self, post: int) -> None:
+        self[post] = np.zeros(0, np.int32)
+
+    def matrix(self, posts: int, spellings: int) -> Any:
+        """Posts by spellings."""
+        _, entries = self._pool.take(np.flatnonzero(self._pool.lengths()))
+        return sp.csr_matrix((np.ones(len(entries), np.float32), unpacked(entries)), shape=(posts, spellings))
