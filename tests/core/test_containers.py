@@ -1,4 +1,4 @@
-"""The library's compact containers against plain Python ones."""
+"""The core's compact containers against plain Python ones."""
 
 from collections import Counter, defaultdict
 from random import Random
@@ -11,6 +11,7 @@ from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.variants import Variants
+from tagwise.core.selection import best
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
 
@@ -62,6 +63,16 @@ def test_variants_are_a_list_for_each_post(seed):
         assert variants[asked].tolist() == plain.get(asked, [])
     pairs = sorted((post, spelling) for post, row in plain.items() for spelling in row)
     assert sorted(zip(*variants.matrix(200, 9).nonzero(), strict=True)) == pairs
+
+
+def test_best_is_a_sort_by_score_and_key_without_the_negative(seed):
+    random = Random(seed)
+    for _ in range(300):
+        size, n = random.randrange(40), random.randrange(45)
+        scores = random.choices([-1, -0.0, 0, 1e-30, 0.5, 0.5, 3, np.inf], k=size)
+        keys = random.sample([*range(50), 2**31 - 1], size)
+        expected = sorted((at for at in range(size) if scores[at] >= 0), key=lambda at: (-scores[at], keys[at]))
+        assert best(np.array(scores, np.float32), ints(keys), n).tolist() == expected[:n]
 
 
 def test_names_are_a_dictionary_both_ways(seed):

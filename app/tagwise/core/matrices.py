@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.arrays import Floats, Ints, Sparse, compiled, offsets
-from tagwise.core.blend.board import best
+from tagwise.core.selection import best
 from tagwise.core.shards import Runner, run_locally
 
 _BLOCKS = 4

@@ -19,6 +19,7 @@ _log = logging.getLogger(__name__)
 SWITCH_SECONDS = 0.0002
 OUTAGE_RETRY_SECONDS = 0.2
 ERROR_RETRY_SECONDS = 2.0
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 async def build(function: Callable[[], _Result]) -> _Result:
@@ -55,6 +56,13 @@ async def whenever(wanted: asyncio.Event, duty: Callable[[], Awaitable[None]]) -
             _log.exception("Following the database failed, and will be tried again.")
             wanted.set()
             await asyncio.sleep(ERROR_RETRY_SECONDS)
+
+
+def keep_arrays_off_the_heap() -> None:
+    """Have glibc map each large array by itself. In its heap, huge pages fill the holes that freed ones leave."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 2**22)
 
 
 def release_memory() -> None:

@@ -14,7 +14,7 @@ from tagwise.core.engine import Engine
 from tagwise.core.learned import Learned
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
-from tagwise.services.background import build, release_memory, whenever
+from tagwise.services.background import build, keep_arrays_off_the_heap, release_memory, whenever
 from tagwise.services.link import Link
 from tagwise.services.loading import load_model, load_snapshot
 from tagwise.services.mirror import Mirror, OnPost
@@ -47,6 +47,7 @@ class Replica:
         self._behind, self._outdated = asyncio.Event(), asyncio.Event()
 
     async def __aenter__(self) -> Self:
+        keep_arrays_off_the_heap()
         self._mirror = await self._load_mirror()
         self._engine = Engine(self._mirror.library, Learned.none())
         await self.catch_up()

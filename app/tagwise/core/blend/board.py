@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.arrays import Flags, Floats, Ints, brief, inlined
+from tagwise.core.selection import best
 
 FIRST_ROW = 2
 """Row 0 stays zero, for keys that have no row. Row 1 takes what no longer fits."""
@@ -60,45 +61,6 @@ def enter(board: Board, candidates: Ints) -> None:
     """Make these candidates, with no evidence yet."""
     for key in candidates:
         row_for(board.slot, board.keys, key)
-
-
-@inlined
-def _worse(scores: Floats, keys: Ints, a: int, b: int) -> bool:
-    return bool(scores[a] < scores[b] or (scores[a] == scores[b] and keys[a] > keys[b]))
-
-
-@inlined
-def _sink(heap: Ints, size: int, entry: int, scores: Floats, keys: Ints) -> None:
-    at = 0
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += child + 1 < size and _worse(scores, keys, heap[child + 1], heap[child])
-        if not _worse(scores, keys, heap[child], entry):
-            break
-        heap[at], at = heap[child], child
-    heap[at] = entry
-
-
-@brief
-def best(scores: Floats, keys: Ints, n: int) -> Ints:
-    """The positions of the n highest scores that are not negative, best first. The lower key wins a tie."""
-    heap = np.empty(min(n, len(scores)), np.int32)
-    size = 0
-    for entry in range(len(scores) if n else 0):
-        if scores[entry] < 0:
-            continue
-        if size < len(heap):
-            at = size
-            while at and _worse(scores, keys, entry, heap[(at - 1) >> 1]):
-                heap[at], at = heap[(at - 1) >> 1], (at - 1) >> 1
-            heap[at] = entry
-            size += 1
-        elif _worse(scores, keys, heap[0], entry):
-            _sink(heap, size, entry, scores, keys)
-    for end in range(size - 1, 0, -1):
-        entry, heap[end] = heap[end], heap[0]
-        _sink(heap, end, entry, scores, keys)
-    return heap[:size]
 
 
 @brief

@@ -28,6 +28,7 @@ _TEXTS = {
     "popular": "Among the most saved items that fit",
 }
 _TOGETHER, _NEXT, _RECENCY, _TAGS, _RULE, _PEERS, _POPULAR = map(LAYOUT.kinds.index, _TEXTS)
+_NAMING_TAGS = {_TAGS, _RULE}
 _UNNAMED = {_PEERS: "Saved by people with similar items or tags", _POPULAR: _TEXTS["popular"]}
 _CLOSEST_PEER = LAYOUT.position["peers_best"]
 
@@ -61,21 +62,30 @@ def _anchors(
     return anchors
 
 
+def _item_names(scene: ItemScene, items: Ints) -> list[str]:
+    """What a reason calls each of the asker's own items, and "" for a hidden one."""
+    library = scene.library
+    names = own_titles_of(library, items, scene.taste.posts)
+    if not all(names):
+        names = [title or address for title, address in zip(names, library.items.many(items), strict=True)]
+    return [
+        "" if hidden else name for name, hidden in zip(names, library.catalogue.hidden[items].tolist(), strict=True)
+    ]
+
+
 def _reasons(scene: ItemScene, kinds: Ints, anchors: Ints) -> list[Reason]:
-    library, pairs = scene.library, list(zip(kinds.tolist(), anchors.tolist(), strict=True))
+    pairs = list(zip(kinds.tolist(), anchors.tolist(), strict=True))
     distinct = dict.fromkeys(pairs)
+    tags = [anchor for kind, anchor in distinct if kind in _NAMING_TAGS and anchor >= 0]
+    items = [anchor for kind, anchor in distinct if kind not in _NAMING_TAGS and anchor >= 0]
+    tag_names = iter(scene.library.vocabulary.spell_many(np.array(tags, np.int32), scene.taste.user) if tags else ())
+    item_names = iter(_item_names(scene, np.array(items, np.int32)))
     made: dict[tuple[int, int], Reason] = {}
-    tags = np.array([anchor for kind, anchor in distinct if kind in (_TAGS, _RULE)], np.int32)
-    items = np.array([anchor for kind, anchor in distinct if kind not in (_TAGS, _RULE)], np.int32)
-    tag_names = iter(library.vocabulary.spell_many(tags, scene.taste.user))
-    titles, hidden = own_titles_of(library, items, scene.taste.posts), library.catalogue.hidden[items].tolist()
-    rows = zip(titles, library.items.many(items), hidden, strict=True)
-    item_names = ("" if withheld else title or address for title, address, withheld in rows)
     for kind, anchor in distinct:
-        name = next(tag_names if kind in (_TAGS, _RULE) else item_names)
-        unnamed = _UNNAMED.get(kind, "Tagged like items that interest you")
-        text = _TEXTS[LAYOUT.kinds[kind]].format(name) if name else unnamed
-        made[kind, anchor] = {"kind": LAYOUT.kinds[kind], "text": text}
+        name = next(tag_names if kind in _NAMING_TAGS else item_names) if anchor >= 0 else ""
+        label = LAYOUT.kinds[kind]
+        text = _TEXTS[label].format(name) if name else _UNNAMED.get(kind, "Tagged like items that interest you")
+        made[kind, anchor] = {"kind": label, "text": text}
     return [made[pair] for pair in pairs]
 
 

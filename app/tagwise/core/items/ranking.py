@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.arrays import Flags, Floats, Ints, brief, position_of
-from tagwise.core.blend.board import FIRST_ROW, Board, best, candidates, clear, enter, promise_of, shortlist
+from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, promise_of, shortlist
 from tagwise.core.items.recency import own_items, propose, score_items
 from tagwise.core.items.signals import LAYOUT
 from tagwise.core.items.taste import ItemScene
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Rows, row_of
 from tagwise.core.library.tally import count_of
+from tagwise.core.selection import best
 
 SHORTLIST = 160
 BOARD_ROWS = 10_000

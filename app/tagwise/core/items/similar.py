@@ -3,7 +3,7 @@
 import numpy as np
 
 from tagwise.core.arrays import Floats, Ints, Longs, Sparse, brief, inlined, position_of, span_of, value_of
-from tagwise.core.blend.board import FIRST_ROW, Board, best, clear, enter, row_for
+from tagwise.core.blend.board import FIRST_ROW, Board, clear, enter, row_for
 from tagwise.core.items.answers import limits_for, suggestions
 from tagwise.core.items.ranking import ItemLimits, allowed_rows, fitting
 from tagwise.core.items.titles import own_titles_of, titles_of
@@ -12,6 +12,7 @@ from tagwise.core.library.pool import Rows, bounds_of, row_of
 from tagwise.core.library.tally import COUNT, unpacked
 from tagwise.core.queries import GRANULARITIES, ItemAnswer, ItemSuggestion, Reason, SimilarQuery, TagQuery
 from tagwise.core.ranker import Ranker
+from tagwise.core.selection import best
 from tagwise.core.tags.answers import case_for
 from tagwise.core.tags.cases import TagCase, with_item_words
 

@@ -14,7 +14,7 @@ from tagwise.core.model import ItemVectors
 from tagwise.core.shards import Runner, run_locally
 
 MAX_ITEM_TAGS = 24
-MAX_VECTORS = 250_000
+MAX_VECTORS = 200_000
 """Shared equally by the communities."""
 
 

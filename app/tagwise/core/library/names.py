@@ -7,6 +7,8 @@ import numpy as np
 from tagwise.core.arrays import Array, Ints, brief
 from tagwise.core.library.pool import Pool, Rows, bounds_of
 
+_HASH_BITS = 2**31 - 1
+
 
 @brief
 def _joined(rows: Rows, wanted: Ints) -> Array:
@@ -54,13 +56,14 @@ class Names(Texts):
     def __init__(self) -> None:
         super().__init__()
         self._loaded: list[tuple[Array, Array]] = []
-        self._hashes = np.zeros(0, np.int64)
+        self._hashes = np.zeros(0, np.int32)
         self._ids = np.zeros(0, np.int32)
         self._later: dict[str, int] = {}
 
     def extend(self, ids: Array, texts: Sequence[str | None]) -> None:
         super().extend(ids, texts)
-        self._loaded.append((np.fromiter(map(hash, texts), np.int64, len(texts)), ids))
+        hashes = np.fromiter(map(hash, texts), np.int64, len(texts)) & _HASH_BITS
+        self._loaded.append((hashes.astype(np.int32), ids))
 
     def index(self) -> None:
         """Make the bulk-loaded names findable."""
@@ -82,8 +85,8 @@ class Names(Texts):
         """The name's id, or -1."""
         if (later := self._later.get(name)) is not None:
             return later
-        code, hashes = hash(name), self._hashes
-        at = int(hashes.searchsorted(code))
+        code, hashes = hash(name) & _HASH_BITS, self._hashes
+        at = int(hashes.searchsorted(np.int32(code)))  # With any other type, numpy would convert the whole array.
         while at < len(hashes) and hashes.item(at) == code:
             id = self._ids.item(at)
             if self.name(id) == name:

@@ -40,8 +40,10 @@ def grown(array: Array, size: int, fill: float = 0) -> Array:
     """The array itself if it has `size` rows, else a copy with room to spare."""
     if size <= len(array):
         return array
-    larger = np.full((size + size // 16 + 64, *array.shape[1:]), fill, array.dtype)
+    larger = np.zeros((size + size // 16 + 64, *array.shape[1:]), array.dtype)  # Untouched zeros take no memory.
     larger[: len(array)] = array
+    if fill:
+        larger[len(array) :] = fill
     return larger
 
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.arrays import Flags, Floats, Ints, Longs, brief, position_of
-from tagwise.core.blend.board import FIRST_ROW, Board, best, candidates, clear, enter, promise_of, shortlist
+from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, promise_of, shortlist
 from tagwise.core.library.tally import count_of, unpacked
+from tagwise.core.selection import best
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.completion import completions, fits
 from tagwise.core.tags.signals import LAYOUT

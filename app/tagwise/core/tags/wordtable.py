@@ -13,7 +13,7 @@ from tagwise.core.matrices import column_counts, scaled, top_product
 from tagwise.core.shards import Runner
 from tagwise.core.words import MAX_WORDS, TEXT, completed
 
-MAX_POSTS = 200_000
+MAX_POSTS, MAX_KNOWN_WORDS = 200_000, 60_000
 TAGS_A_WORD = 48
 _VISITS = 100_000
 _RATE = 0.6
@@ -81,15 +81,18 @@ def _fit_softmax(documents: Sparse, labels: Sparse, pairs: Sparse, bias: Floats,
 
 
 def _word_matrix(library: Library, public: Corpus) -> tuple[Ints, Any, Any]:
-    """The distinct words, the latest posts that have words by those words, and those posts' tags."""
+    """The commonest words, the latest posts that have some by those words, and those posts' tags."""
     tagged = np.flatnonzero(np.diff(public.tags.indptr))[-MAX_POSTS:]
     rows = library.posts.words.rows, library.catalogue.words.rows
     lengths, words = _documents(public.post[tagged], public.item[tagged], *rows)
     distinct, column = np.unique(words >> 2, return_inverse=True)
     counts = np.where(words & 3 == TEXT, 1, 2).astype(np.float32)
-    matrix = sp.csr_matrix((counts, column, offsets(lengths[lengths > 0])), shape=((lengths > 0).sum(), len(distinct)))
+    matrix = sp.csr_matrix((counts, column, offsets(lengths)), shape=(len(lengths), len(distinct)))
     matrix.sum_duplicates()
-    return distinct, matrix, public.tags[tagged[lengths > 0]]
+    known = np.sort(np.argsort(-column_counts(matrix), kind="stable")[:MAX_KNOWN_WORDS])
+    matrix = matrix[:, known]
+    worded = np.diff(matrix.indptr) > 0
+    return distinct[known], matrix[worded], public.tags[tagged[worded]]
 
 
 def fit_words(library: Library, public: Corpus, seed: int, run: Runner) -> WordTable:

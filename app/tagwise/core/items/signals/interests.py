@@ -3,11 +3,12 @@
 import numpy as np
 
 from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of, value_of
-from tagwise.core.blend.board import FIRST_ROW, Board, best, clear, row_for
+from tagwise.core.blend.board import FIRST_ROW, Board, clear, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.items.taste import ItemScene, Taste
 from tagwise.core.library.pool import Rows, bounds_of
 from tagwise.core.prefetching import expect_rows, expect_weights
+from tagwise.core.selection import best
 from tagwise.core.tags.rulebook import Rulebook, rules_for
 
 TAG_COLUMNS = 5
@@ -16,7 +17,8 @@ _LEADING_TAGS = 8
 
 
 @brief
-def _profile(tags: Board, taste: Taste, post_tags: Rows, profiles: Sparse, rarity: Floats) -> None:
+def _profile(tags: Board, taste: Taste, post_tags: Rows, profiles: Sparse, rarity: Floats) -> Ints:
+    """Put the taste's tags on their board, and return the rows of the heaviest of the latest."""
     expect_rows(post_tags, taste.posts)
     expect_weights(profiles, taste.items[:64])
     clear(tags)
@@ -42,6 +44,7 @@ def _profile(tags: Board, taste: Taste, post_tags: Rows, profiles: Sparse, rarit
     for row in range(FIRST_ROW, keys[0]):
         values[row, OWN] *= value_of(rarity, keys[row], 1)
         values[row, LATEST] *= value_of(rarity, keys[row], 1)
+    return leading(tags, LATEST)
 
 
 @brief
@@ -95,8 +98,7 @@ def _match(items: Ints, evidence: Floats, tags: Board, profiles: Sparse, column:
 
 def _gather(scene: ItemScene, board: Board, column: int) -> None:
     tags, learned, standing = scene.tag_board, scene.learned, scene.standing
-    _profile(tags, scene.taste, scene.posts.tags, learned.profiles, learned.tags.rarity)
-    cues = leading(tags, LATEST)
+    cues = _profile(tags, scene.taste, scene.posts.tags, learned.profiles, learned.tags.rarity)
     for level in range(standing.level, -1, -1):
         _expand(tags, cues, learned.rulebooks[level], standing.scopes[level])
     _propose(board, tags, learned.items_by_tag, column)

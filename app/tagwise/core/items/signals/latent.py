@@ -3,10 +3,11 @@
 import numpy as np
 
 from tagwise.core.arrays import Ints, brief, value_of
-from tagwise.core.blend.board import FIRST_ROW, Board, best, row_for
+from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.items.factors import SIZE, Factors, dot, solve
 from tagwise.core.items.taste import ItemScene
+from tagwise.core.selection import best
 
 _SEARCHED, _PROPOSED = 1000, 64
 

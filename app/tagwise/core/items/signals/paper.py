@@ -1,18 +1,35 @@
 """The second paper's signal: Eq. 11 within the user's community."""
 
-from tagwise.core.arrays import Floats, Ints
+from tagwise.core.arrays import Floats, Ints, brief
 from tagwise.core.blend.signals import Column, Describing
-from tagwise.core.items.recency import own_items, score_items
-from tagwise.core.items.taste import BY_TAGS, ItemScene
+from tagwise.core.items.recency import Community, own_items, score_items
+from tagwise.core.items.taste import BY_TAGS, ItemScene, Taste
+from tagwise.core.library.library import PostColumns
 
 OWN_ITEMS = 24
 
 
+@brief
+def _score(
+    items: Ints,
+    evidence: Floats,
+    taste: Taste,
+    posts: PostColumns,
+    community: Community,
+    alpha: float,
+    slot: Ints,
+    column: int,
+) -> Ints:
+    own = own_items(posts, taste.posts[:OWN_ITEMS], taste.first, taste.last, community, slot)
+    scores, sources, means = score_items(items, own, community, alpha, slot)
+    for at in range(len(items)):
+        evidence[at, column], evidence[at, column + 1] = scores[at], means[at]
+    return sources
+
+
 def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
-    taste, community, spare = scene.taste, scene.learned.community(scene.standing), scene.spare_slots
-    own = own_items(scene.posts, taste.posts[:OWN_ITEMS], taste.first, taste.last, community, spare)
-    scores, sources, means = score_items(items, own, community, scene.learned.alpha, spare)
-    evidence[:, column], evidence[:, column + 1] = scores, means
+    community, alpha = scene.learned.community(scene.standing), scene.learned.alpha
+    sources = _score(items, evidence, scene.taste, scene.posts, community, alpha, scene.spare_slots, column)
     scene.sources[: len(items), BY_TAGS] = sources
 
 

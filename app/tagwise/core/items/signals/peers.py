@@ -3,12 +3,13 @@
 import numpy as np
 
 from tagwise.core.arrays import Ints, Sparse, brief, span_of
-from tagwise.core.blend.board import FIRST_ROW, Board, best, clear, row_for
+from tagwise.core.blend.board import FIRST_ROW, Board, clear, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.items.taste import BY_PEER, ItemScene, Taste
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Rows, bounds_of
 from tagwise.core.prefetching import expect_rows, prefetch
+from tagwise.core.selection import best
 
 USER_COLUMNS = 5
 _OVERLAP, _LATELY, _RARE, _BY_TAGS, _SHARED = range(USER_COLUMNS)
@@ -64,7 +65,7 @@ def _their_items(
     column: int,
 ) -> None:
     slot, keys, values = board
-    order, item, time, private = timelines.data, posts.item, posts.time, posts.private
+    order, item, time, private, last = timelines.data, posts.item, posts.time, posts.private, taste.last
     for peer in peers:
         overlap, lately, rare, by_tags, shared = users.values[peer]
         source = taste.items[int(shared) - 1] if shared else -1
@@ -80,7 +81,7 @@ def _their_items(
             post = order[at]
             if not private[post]:
                 left -= 1
-                row, weeks = row_for(slot, keys, item[post]), abs(time[post] - taste.last) / (7 * 86400)
+                row, weeks = row_for(slot, keys, item[post]), abs(time[post] - last) / (7 * 86400)
                 values[row, column] += overlap
                 values[row, column + 1] += lately
                 values[row, column + 2] += rare

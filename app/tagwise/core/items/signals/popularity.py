@@ -34,14 +34,19 @@ def _first_after(posts: Ints, low: int, high: int, time: Doubles, moment: float)
 
 @brief
 def _currency(
-    items: Ints, evidence: Floats, savers: Rows, time: Doubles, trend: Floats, last: float, column: int
+    items: Ints, evidence: Floats, savers: Rows, time: Doubles, trend: Floats, own: Ints, last: float, column: int
 ) -> None:
     spans, posts = savers
     expect_rows(savers, items)
+    mainstream = 0.0
+    for item in own:
+        start, end = bounds_of(spans, item)
+        mainstream += (end - start) / len(own)
     for at, item in enumerate(items):
         start, end = bounds_of(spans, item)
         evidence[at, column] = end - start
         evidence[at, column + 1] = value_of(trend, item, 1)
+        evidence[at, column + 4], evidence[at, column + 5] = len(own), mainstream
         if last > -np.inf and end > start:
             since = _first_after(posts, start, end, time, last - _MONTH)
             evidence[at, column + 2] = _first_after(posts, since, end, time, last + _MONTH) - since
@@ -53,12 +58,8 @@ def _gather(scene: ItemScene, board: Board, column: int) -> None:
 
 
 def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
-    library, taste = scene.library, scene.taste
-    _currency(items, evidence, library.item_posts.rows, scene.posts.time, scene.learned.trend, taste.last, column)
-    evidence[:, column + 4 : column + 6] = (
-        len(taste.items),
-        library.savers[taste.items].sum() / max(len(taste.items), 1),
-    )
+    savers, taste = scene.library.item_posts.rows, scene.taste
+    _currency(items, evidence, savers, scene.posts.time, scene.learned.trend, taste.items, taste.last, column)
 
 
 popularity = Gathering(_gather, [Column("popularity", 100, 0.1, "popular")])

@@ -3,11 +3,12 @@
 import numpy as np
 
 from tagwise.core.arrays import Ints, brief, position_of
-from tagwise.core.blend.board import Board, best, row_for
+from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Rows, bounds_of
 from tagwise.core.prefetching import expect_rows, taken
+from tagwise.core.selection import best
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.wordtable import WordTable
 from tagwise.core.words import TEXT

@@ -1,8 +1,9 @@
 """The first paper's signal: association rules at the user's granularity, and everyone's behind them."""
 
 from tagwise.core.arrays import Ints, brief
-from tagwise.core.blend.board import FIRST_ROW, Board, best, row_for
+from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
+from tagwise.core.selection import best
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.rulebook import Rulebook, fired, rules_for
 from tagwise.core.tags.signals.focus import FOCUS
