@@ -111,3 +111,11 @@ def test_a_catalogue_entry_can_be_recommended_and_its_title_wins():
     engine = untrained(posts, {"saved": ("The site's title", None), "listed": ("Never saved", None)})
     found = [(entry["item"], entry["title"]) for entry in recommend(engine, "b")["items"]]
     assert found == [("saved", "The site's title"), ("listed", "Never saved")]
+
+
+def test_a_reason_from_similar_users_names_an_item_that_they_share():
+    saved = {"me": ["shared", "only mine"], "peer": ["shared", "new"], "stranger": ["elsewhere"]}
+    posts = [LiteralPost(user, item, [], at) for user, items in saved.items() for at, item in enumerate(items)]
+    first = recommend(untrained(posts), "me")["items"][0]
+    assert first["item"] == "new"
+    assert first["reason"] == {"kind": "similar_users", "text": "Saved by people with similar items, such as “shared”"}

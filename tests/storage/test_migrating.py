@@ -1,12 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from alembic.script import ScriptDirectory
 
 from tagwise.errors import Invalid, SchemaMismatch, Unavailable
 from tagwise.services.opening import open_database
 from tagwise.settings import load_settings
 from tagwise.storage.database import Database
-from tagwise.storage.migrating import drift, is_current, migrate
+from tagwise.storage.migrating import MIGRATIONS, drift, is_current, known_revisions, migrate
 from tests.support.databases import KINDS
 
 
@@ -25,6 +26,10 @@ def test_the_migrations_build_the_schema_that_the_code_expects(db):
     assert drift(db) == []
     execute(db, "DROP INDEX posts_by_user")
     assert drift(db)
+
+
+def test_the_files_names_give_alembics_own_order():
+    assert known_revisions()[::-1] == [each.revision for each in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
 
 
 def test_replicas_that_start_together_migrate_once(blank_url):

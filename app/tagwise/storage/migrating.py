@@ -1,14 +1,12 @@
-"""Bringing the schema up to date, and telling when it is not."""
+"""Bringing the schema up to date, and telling when it is not.
+
+Alembic is loaded only when there is work for it. Every command checks the schema, and would else start 0.1 s later.
+"""
 
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.autogenerate import compare_metadata
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from tagwise.errors import SchemaMismatch
 from tagwise.storage import dialects
@@ -30,6 +28,9 @@ def migrate(db: Database, revision: str = "head") -> bool:
     """Apply what is missing in one transaction, and say whether anything was."""
     if is_current(db):
         return False
+    from alembic import command
+    from alembic.config import Config
+
     with db.transaction(PATIENT_WAIT) as connection:
         dialects.lock_schema(connection)
         if _is_current(connection):
@@ -44,23 +45,32 @@ def migrate(db: Database, revision: str = "head") -> bool:
 
 def drift(db: Database) -> list[Any]:
     """How the database's tables differ from those in `schema`."""
+    from alembic.autogenerate import compare_metadata
+    from alembic.runtime.migration import MigrationContext
+
     with db.snapshot() as connection:
         return list(compare_metadata(MigrationContext.configure(connection), metadata))
 
 
+def known_revisions() -> list[str]:
+    """Oldest first. A migration's file is named after its revision, which is its number."""
+    return sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
 def _stored_revision(connection: sa.Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
 def _is_current(connection: sa.Connection) -> bool:
-    scripts = ScriptDirectory(str(MIGRATIONS))
-    stored = _stored_revision(connection)
-    if stored is not None and stored not in {script.revision for script in scripts.walk_revisions()}:
+    known, stored = known_revisions(), _stored_revision(connection)
+    if stored is not None and stored not in known:
         raise SchemaMismatch(
             f"The database is at schema revision {stored}, which this release does not know. It was written by a "
             "newer release of Tagwise, or by another program. Upgrade Tagwise, or restore an earlier backup."
         )
-    return stored == scripts.get_current_head()
+    return stored == known[-1]
 
 
 def _refuse_foreign_tables(connection: sa.Connection) -> None:
