@@ -45,6 +45,9 @@ def create_posts():
         required("hidden", sa.Boolean),
     )
     op.create_index("items_by_name", "items", ["name"], postgresql_using="hash")
+    op.create_index(
+        "hidden_items", "items", ["id"], postgresql_where=sa.text("hidden"), sqlite_where=sa.text("hidden = 1")
+    )
     op.create_table("tags", key("id"), required("name", sa.Text))
     op.create_index("tags_by_name", "tags", ["name"], unique=True)
     op.create_table("spellings", key("id"), required("tag_id", sa.Integer), required("text", sa.Text))

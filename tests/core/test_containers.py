@@ -52,6 +52,8 @@ def test_a_tally_is_a_counter_for_each_row(seed):
         plain[row].update(dict.fromkeys(keys, step))
         for asked in row, random.randrange(20):
             assert list(zip(*tally.unpacked(pool[asked]), strict=True)) == sorted((+plain[asked]).items())
+        key = random.randrange(60)
+        assert tally.rows_with(pool, key).tolist() == [row for row in range(20) if plain[row][key]]
 
 
 def test_variants_are_a_list_for_each_post(seed):

@@ -19,6 +19,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    text,
 )
 
 metadata = MetaData(naming_convention={"ix": "%(table_name)s_by_%(column_0_N_name)s", "pk": "%(table_name)s_pkey"})
@@ -69,6 +70,7 @@ items = Table(
     _required("hidden", Boolean),
     # A long URL does not fit in a PostgreSQL B-tree entry. A hash index stores only its hash.
     Index("items_by_name", "name", postgresql_using="hash"),
+    Index("hidden_items", "id", postgresql_where=text("hidden"), sqlite_where=text("hidden = 1")),
 )
 
 tags = Table("tags", metadata, _key("id"), _required("name", Text, index=True, unique=True))

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Floats, Ints, brief, position_of
+from tagwise.core.arrays import Flags, Floats, Ints, Longs, brief, inlined, position_of
 from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, promise_of, shortlist
 from tagwise.core.items.recency import own_items, propose, score_items
 from tagwise.core.items.signals import LAYOUT
 from tagwise.core.items.taste import ItemScene
 from tagwise.core.library.library import Library
-from tagwise.core.library.pool import Rows, row_of
-from tagwise.core.library.tally import count_of
+from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.library.tally import count_of, rows_with
 from tagwise.core.selection import best
 
 SHORTLIST = 160
@@ -43,15 +43,22 @@ def _offerable(
     return allowed[FIRST_ROW:]
 
 
+@inlined
+def _holds(tallies: Longs, start: int, end: int, tags: Ints, first: int, last: int, tag: int) -> bool:
+    return count_of(tallies[start:end], tag) > 0 or position_of(tags[first:last], tag) >= 0
+
+
 @brief
 def _tagged_as(items: Ints, item_tags: Rows, own_posts: Ints, post_tags: Rows, limits: ItemLimits) -> Flags:
+    (spans, tallies), (own_spans, tags) = item_tags, post_tags
     fits = np.ones(len(items), np.bool_)
-    for at, item in enumerate(items):
-        counts, own = row_of(item_tags, item), row_of(post_tags, own_posts[at] if len(own_posts) else -1)
-        for tag in limits.with_tags:
-            fits[at] &= count_of(counts, tag) > 0 or position_of(own, tag) >= 0
-        for tag in limits.without_tags:
-            fits[at] &= count_of(counts, tag) == 0 and position_of(own, tag) < 0
+    for wanted, asked in (True, limits.with_tags), (False, limits.without_tags):
+        for tag in asked:
+            for at, item in enumerate(items):
+                if fits[at]:
+                    start, end = bounds_of(spans, item)
+                    first, last = bounds_of(own_spans, own_posts[at]) if len(own_posts) else (0, 0)
+                    fits[at] = _holds(tallies, start, end, tags, first, last, tag) == wanted
     return fits
 
 
@@ -72,11 +79,14 @@ def allowed_rows(board: Board, library: Library, user: int, limits: ItemLimits) 
 
 def _most_saved(library: Library, user: int, limits: ItemLimits, n: int) -> Ints:
     """A search of all items, for when the signals propose too few that the request allows."""
-    open_to_all = (
-        (library.savers[: len(library.catalogue.listed)] > 0) | library.catalogue.listed
-    ) & ~library.catalogue.hidden
+    catalogue = library.catalogue
+    open_to_all = ((library.savers[: len(catalogue.listed)] > 0) | catalogue.listed) & ~catalogue.hidden
     open_to_all[library.posts.item[library.user_posts[user]]] = open_to_all[limits.barred] = False
-    items = np.flatnonzero(open_to_all).astype(np.int32)
+    if len(limits.with_tags):
+        items = rows_with(library.item_tags, limits.with_tags.item(0))
+        items = items[open_to_all[items]]
+    else:
+        items = np.flatnonzero(open_to_all).astype(np.int32)
     if len(limits.with_tags) or len(limits.without_tags):
         items = items[fitting(items, library, limits)]
     return items[best(library.savers[items].astype(np.float32), items, n)]

@@ -5,12 +5,12 @@ A library that took changes one at a time equals one built afresh from the same 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Doubles, Flags, Ints, brief, offsets
+from tagwise.core.arrays import Array, Doubles, Flags, Ints, offsets
 from tagwise.core.corpus import Corpus
 from tagwise.core.folding import fold
 from tagwise.core.library import tally
@@ -19,6 +19,7 @@ from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool, Rows, grown
 from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.library.timelines import link, timelines_of
 from tagwise.core.library.vocabulary import Vocabulary
 from tagwise.core.words import split
 
@@ -35,24 +36,6 @@ class PostColumns(NamedTuple):
     tags: Rows
 
 
-@brief
-def _relink(rows: Rows, row: int, post: int, time: Doubles, step: int) -> None:
-    """Insert a post into a row ordered by (time, id), or take it out."""
-    spans, data = rows
-    at = spans[row, 1]
-    spans[row, 1] += step
-    if step > 0:
-        while at > spans[row, 0] and (time[data[at - 1]], data[at - 1]) > (time[post], post):
-            data[at] = data[at - 1]
-            at -= 1
-        data[at] = post
-    else:
-        carried = -1
-        while carried != post:
-            at -= 1
-            carried, data[at] = data[at], carried
-
-
 class Library:
     def __init__(
         self, users: Names, items: Names, lexicon: Lexicon, catalogue: Catalogue, posts: Posts, dismissed: Pool
@@ -61,9 +44,9 @@ class Library:
         self.catalogue, self.posts, self.dismissed = catalogue, posts, dismissed
         corpus = self.corpus()
         shared = ~corpus.private
-        self.user_posts = _timelines(corpus.post, corpus.user, corpus.user_limit)
+        self.user_posts = timelines_of(corpus.post, corpus.user, corpus.user_limit)
         """Each user's posts, oldest first."""
-        self.item_posts = _timelines(corpus.post[shared], corpus.item[shared], corpus.item_limit)
+        self.item_posts = timelines_of(corpus.post[shared], corpus.item[shared], corpus.item_limit)
         """Each item's public posts, oldest first."""
         self.item_tags = tally.tally_of(corpus.public.item_tags)
         self.savers: Ints = np.bincount(corpus.item[shared], minlength=corpus.item_limit).astype(np.int32)
@@ -87,7 +70,9 @@ class Library:
         ids = np.flatnonzero(posts.user >= 0).astype(np.int32)
         ids = ids[np.argsort(posts.time[ids], kind="stable")]
         columns = ids, posts.user[ids], posts.item[ids], posts.time[ids], posts.private[ids]
-        tags = _matrix(posts.tags, ids, len(self.lexicon.skeleton))
+        lengths, keys = posts.tags.take(ids)
+        shape = len(ids), len(self.lexicon.skeleton)
+        tags = sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=shape)
         return Corpus(*columns, tags, max(1, len(self.users.pool.rows.spans)), max(1, len(self.catalogue.listed)))
 
     def tag_count(self, user: int) -> int:
@@ -97,15 +82,15 @@ class Library:
         return self._leaders.of(self.savers)
 
     def sizes(self) -> dict[str, int]:
-        alive = self.posts.user >= 0
-        items = self.catalogue.listed.copy()
-        items[self.posts.item[alive]] = True
-        used, _ = tally.unpacked(self.vocabulary.user_tags.take(np.flatnonzero(self.tag_counts))[1])
+        posts, posts_a_user = self.posts, self.user_posts.lengths()
+        items = self.catalogue.listed | (self.savers[: len(self.catalogue.listed)] > 0)
+        private = np.flatnonzero(posts.private)
+        items[posts.item[private[posts.user[private] >= 0]]] = True
         return {
-            "users": int(np.count_nonzero(self.user_posts.lengths())),
-            "items": int(items.sum()),
-            "tags": int(np.count_nonzero(np.bincount(used))),
-            "posts": int(alive.sum()),
+            "users": int(np.count_nonzero(posts_a_user)),
+            "items": int(np.count_nonzero(items)),
+            "tags": int(np.count_nonzero(self.vocabulary.uses)),
+            "posts": int(posts_a_user.sum()),
             "taggings": int(self.tag_counts.sum()),
         }
 
@@ -183,28 +168,13 @@ class Library:
         posts = self.posts
         user, item, private = int(posts.user[post]), int(posts.item[post]), bool(posts.private[post])
         tags = posts.tags[post]
-        self._link(self.user_posts, user, post, step)
+        link(self.user_posts, user, post, posts.time, step)
         self.tag_counts[user] += step * len(tags)
         self.vocabulary.count(user, tags, posts.variants[post], private, step)
         if not private:
-            self._link(self.item_posts, item, post, step)
+            link(self.item_posts, item, post, posts.time, step)
             tally.count(self.item_tags, item, tags, step)
             self.savers[item] += step
             self.shared_posts[user] += step
             self.public_posts += step
             self._leaders.changed(item, int(self.savers[item]), step)
-
-    def _link(self, timelines: Pool, row: int, post: int, step: int) -> None:
-        if step > 0:
-            timelines.make_room(row, 1)
-        _relink(timelines.rows, row, post, self.posts.time, step)
-
-
-def _timelines(posts: Ints, owner: Ints, owners: int) -> Pool:
-    by_owner = sp.csr_matrix((posts, (owner, np.arange(len(posts), dtype=np.int32))), shape=(owners, len(posts) + 1))
-    return Pool.of(np.diff(by_owner.indptr), by_owner.data)
-
-
-def _matrix(pool: Pool, rows: Ints, columns: int) -> Any:
-    lengths, keys = pool.take(rows)
-    return sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=(len(rows), columns))

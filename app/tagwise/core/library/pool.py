@@ -52,7 +52,7 @@ class Pool:
 
     def __init__(self, dtype: type) -> None:
         self.rows = Rows(np.zeros((0, 2), np.int32), np.zeros(0, dtype))
-        self._used = 0
+        self.used = 0
         self._room: dict[int, int] = {}
 
     @classmethod
@@ -122,16 +122,16 @@ class Pool:
             self.reserve(row, size, size // 4 + 2)
 
     def _claim(self, size: int) -> int:
-        if self._used + size > len(self.rows.data):
+        if self.used + size > len(self.rows.data):
             self._pack(size)
-        self._used += size
-        return self._used - size
+        self.used += size
+        return self.used - size
 
     def _pack(self, extra: int) -> None:
         lengths = self.lengths()
         bounds = offsets(lengths)
-        self._used = int(bounds[-1])
-        needed = self._used + extra
+        self.used = int(bounds[-1])
+        needed = self.used + extra
         if needed > MAX_ENTRIES:
             raise MemoryError("one process cannot hold more than 2**31 taggings, words or bytes of titles")
         spare = max(needed // 8, min(needed // 2, 2**20)) + 1024

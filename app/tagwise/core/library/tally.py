@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs, brief, inlined, place_in
+from tagwise.core.arrays import Flags, Ints, Longs, brief, inlined, place_in
 from tagwise.core.library.pool import Pool, Rows
 
 COUNT = 2**32 - 1
+_BLOCK = 64
 
 
 @inlined
@@ -52,6 +53,29 @@ def count(tally: Pool, row: int, keys: Ints, step: int) -> None:
     if step > 0:
         tally.make_room(row, len(keys))
     _change(tally.rows, row, keys, step)
+
+
+@brief
+def _holding(spans: Ints, entries: Longs, key: int) -> Flags:
+    # One straight pass finds the blocks that hold the key, and rules out most rows without a search.
+    blocks = np.ones(len(entries) // _BLOCK + 1, np.bool_)
+    for block in range(len(blocks) - 1):
+        found = False
+        for at in range(_BLOCK):
+            found |= entries[np.uint64(block * _BLOCK + at)] >> 32 == key
+        blocks[block] = found
+    holding = np.zeros(len(spans), np.bool_)
+    for row in range(len(spans)):
+        start, end = spans[row, 0], spans[row, 1]
+        if blocks[np.uint32(start) // _BLOCK] | blocks[np.uint32(end) // _BLOCK] | (end - start > _BLOCK):
+            holding[row] = count_of(entries[start:end], key) > 0
+    return holding
+
+
+def rows_with(tally: Pool, key: int) -> Ints:
+    """A search of the whole tally."""
+    spans, entries = tally.rows
+    return np.flatnonzero(_holding(spans, entries[: tally.used], key)).astype(np.int32)
 
 
 def unpacked(entries: Longs) -> tuple[Ints, Ints]:

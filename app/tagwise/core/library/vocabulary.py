@@ -51,6 +51,8 @@ class Vocabulary:
         self.user_tags = tally_of(tagged.user_tags)
         self.public = _public_uses(tagged)
         """The number of public posts with each tag."""
+        self.uses: Ints = np.bincount(tagged.tags.indices, minlength=tagged.tag_limit).astype(np.int32)
+        """The same with private posts, which only an operator may see."""
         self._user_variants = tally_of(spelled.user_tags)
         self._public_variants = _public_uses(spelled)
         self._leaders = Leaders(POPULAR_TAGS)
@@ -58,10 +60,12 @@ class Vocabulary:
     def cover(self) -> None:
         """Make room for the lexicon's new entries."""
         self.public = grown(self.public, len(self.lexicon.skeleton))
+        self.uses = grown(self.uses, len(self.lexicon.skeleton))
         self._public_variants = grown(self._public_variants, len(self.lexicon.tag_of))
 
     def count(self, user: int, tags: Ints, variants: Ints, private: bool, step: int) -> None:
         count(self.user_tags, user, tags, step)
+        self.uses[tags] += step
         if len(variants):
             count(self._user_variants, user, variants, step)
             self._public_variants[variants] += 0 if private else step
