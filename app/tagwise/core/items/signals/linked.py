@@ -31,6 +31,7 @@ def _in_sequence(scene: ItemScene, board: Board, column: int) -> None:
     _follow(board, scene.learned.sequence, scene.taste.items[:24], 0.7, scene.sources, IN_SEQUENCE, column)
 
 
+# A fitted blend does as well without these links. The built-in weights, which also pick the shortlist, do not.
 together = Gathering(
     _together,
     [
