@@ -118,4 +118,4 @@ def test_a_reason_from_similar_users_names_an_item_that_they_share():
     posts = [LiteralPost(user, item, [], at) for user, items in saved.items() for at, item in enumerate(items)]
     first = recommend(untrained(posts), "me")["items"][0]
     assert first["item"] == "new"
-    assert first["reason"] == {"kind": "similar_users", "text": "Saved by people with similar items, such as “shared”"}
+    assert first["reason"] == {"kind": "similar_users", "text": "Saved by people who saved “shared”"}

@@ -24,13 +24,13 @@ _TEXTS = {
     "recency": "Tagged like “{}”, one of your recent items",
     "tags": "Tagged “{}”, which fits your interests",
     "rule": "Tagged “{}”, which goes with your recent tags",
-    "similar_users": "Saved by people with similar items, such as “{}”",
+    "similar_users": "Saved by people who saved “{}”",
     "popular": "Among the most saved items that fit",
 }
 _TOGETHER, _NEXT, _RECENCY, _TAGS, _RULE, _PEERS, _POPULAR = map(LAYOUT.kinds.index, _TEXTS)
 _NAMING_TAGS = {_TAGS, _RULE}
 _UNNAMED = {_PEERS: "Saved by people with similar items or tags", _POPULAR: _TEXTS["popular"]}
-_CLOSEST_PEER = LAYOUT.position["peers_best"]
+_CLOSEST_LINK, _CLOSEST_PEER = LAYOUT.position["together_best"], LAYOUT.position["peers_best"]
 
 
 @brief
@@ -40,7 +40,7 @@ def _anchors(
     """The own item or the tag that each reason names. A tag is named only while a public post gives it to the item."""
     anchors, slot = np.full(len(items), -1, np.int32), board.slot
     for at, item in enumerate(items):
-        if kinds[at] == _TOGETHER:
+        if kinds[at] == _TOGETHER or (kinds[at] == _PEERS and board.values[slot[item], _CLOSEST_LINK] > 0):
             anchors[at] = sources[slot[item], TOGETHER]
         elif kinds[at] == _NEXT:
             anchors[at] = sources[slot[item], IN_SEQUENCE]
