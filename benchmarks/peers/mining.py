@@ -16,7 +16,7 @@ from tagwise.core.tags.stereotypes import find_stereotypes
 
 OPTIONS = RuleOptions(max_consequents=None)
 MOST_TAGGINGS_COMPARED = 2_000_000
-"""Past this, only the numbers of rules are compared: the rules themselves would take minutes to convert."""
+"""At 10 million, pyfim's rules do not fit in 24 GiB. Past this it only counts the frequent sets behind them."""
 
 
 def main(data: DataSet) -> None:
@@ -25,8 +25,8 @@ def main(data: DataSet) -> None:
     owners = np.zeros(len(corpus), np.int32), stereotypes[corpus.user], corpus.user
     compare = corpus.tags.nnz <= MOST_TAGGINGS_COMPARED
     mine_rules(corpus.tags[:1000], owners[0][:1000], OPTIONS)  # Loads the compiled loops.
-    figures = dict.fromkeys(("seconds", "peer_seconds", "rules", "peer_rules"), 0)
-    figures["differing"] = 0 if compare else None
+    figures = dict.fromkeys(("seconds", "peer_seconds", "rules"), 0)
+    figures |= dict.fromkeys(("peer_rules", "differing"), 0 if compare else None)
     for owner in owners:
         start = time.perf_counter()
         ours = mine_rules(corpus.tags, owner, OPTIONS)
@@ -34,12 +34,11 @@ def main(data: DataSet) -> None:
         figures["rules"] += len(ours.owner)
         theirs = []
         for scope, posts in _scopes(corpus.tags, owner):
-            seconds, rules = _borgelt(posts)
+            seconds, rules = _borgelt(posts, compare)
             figures["peer_seconds"] += seconds
-            figures["peer_rules"] += len(rules)
-            if compare:
-                theirs += [_row(scope, *rule) for rule in rules]
+            theirs += [_row(scope, *rule) for rule in rules]
         if compare:
+            figures["peer_rules"] += len(theirs)
             figures["differing"] += _differing(ours, theirs)
     print(json.dumps(figures))
 
@@ -55,13 +54,16 @@ def _scopes(tags, owner):
         yield scope, posts[low:high]
 
 
-def _borgelt(posts):
+def _borgelt(posts, with_rules):
     needed = int(posts_needed(np.array([len(posts)]), OPTIONS.min_support)[0])
     # A negative support is a number of posts, and mode `o` counts those that hold the whole rule.
     thresholds = {"supp": -needed, "conf": 100 * OPTIONS.min_confidence, "mode": "o"}
     # pyfim misses a rule whose tags are all on every post. An empty post prevents that and changes no count.
     posts = [*posts, []]
     start = time.perf_counter()
+    if not with_rules:
+        fim.fpgrowth(posts, target="s", supp=-needed, zmax=OPTIONS.max_antecedent + 1, report="#")
+        return time.perf_counter() - start, []
     rules = fim.arules(posts, zmin=2, zmax=OPTIONS.max_antecedent + 1, report="ab", **thresholds)
     return time.perf_counter() - start, rules
 

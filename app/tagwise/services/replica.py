@@ -53,6 +53,7 @@ class Replica:
         await self.catch_up()
         await self.settle()
         await build(self._engine.warm_up)
+        await build(release_memory)
         await self.catch_up()
         duties = self._watch(), whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle)
         self._tasks = [asyncio.create_task(duty) for duty in duties]

@@ -23,6 +23,8 @@ BLOCK = 500
 PIECE = 200_000
 """Entries written in one transaction."""
 ARRAY_BLOCK_BYTES = 2**20
+_BLOCKS_AT_ONCE = 4
+"""Requests wait while floats are parsed."""
 
 _RULES = schema.canonical_rules, schema.stereotype_rules, schema.individual_rules
 TABLES = (*_RULES, schema.user_vectors, schema.neighbours, schema.item_vectors, schema.groups, schema.arrays)
@@ -121,9 +123,15 @@ def _encode(values: Array | list[Any]) -> str:
 
 
 def _decode(blocks: Sequence[str], kind: type[np.generic]) -> Array:
-    text = "".join(blocks).replace("][", ",")
     # numpy parses integers without holding the interpreter, but would take it anew for every float.
-    return np.fromstring(text[1:-1], kind, sep=",") if kind is np.int32 else np.array(orjson.loads(text), kind)
+    if kind is np.int32:
+        return np.fromstring(_joined(blocks)[1:-1], kind, sep=",")
+    some = (blocks[at : at + _BLOCKS_AT_ONCE] for at in range(0, len(blocks), _BLOCKS_AT_ONCE))
+    return np.concatenate([np.array(orjson.loads(_joined(each)), kind) for each in some])
+
+
+def _joined(blocks: Sequence[str]) -> str:
+    return "".join(blocks).replace("][", ",")
 
 
 def _rules(owner: Array, *others: Array) -> Rules:
