@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -57,9 +58,10 @@ def _stage(lease: Lease, model: Model, number: int, erasures: int, progress: Pro
                 erasures, users = write.state["erasures"], _users(write)
                 rows = piece.rows(number, users)
             bulk_insert(write.connection, piece.table, rows)
-    for row in model_rows.array_rows(number, model):
+    blocks = model_rows.array_rows(number, model)
+    while rows := list(islice(blocks, model_rows.ARRAY_PIECE)):
         with _holding(lease) as write:
-            bulk_insert(write.connection, schema.arrays, [row])
+            bulk_insert(write.connection, schema.arrays, rows)
 
 
 def _users(write: Write) -> Array:

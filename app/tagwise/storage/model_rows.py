@@ -22,9 +22,10 @@ from tagwise.storage.scanning import scan_rows
 BLOCK = 500
 PIECE = 200_000
 """Entries written in one transaction."""
-ARRAY_BLOCK_BYTES = 2**20
-_BLOCKS_AT_ONCE = 4
-"""Requests wait while floats are parsed."""
+ARRAY_BLOCK_BYTES, _BLOCKS_AT_ONCE = 2**17, 4
+"""Both are small because requests wait while a driver decodes bytes, and while floats are parsed."""
+ARRAY_PIECE = 16
+"""Blocks of arrays written in one transaction."""
 
 _RULES = schema.canonical_rules, schema.stereotype_rules, schema.individual_rules
 TABLES = (*_RULES, schema.user_vectors, schema.neighbours, schema.item_vectors, schema.groups, schema.arrays)
