@@ -43,11 +43,11 @@ def write_into(page: Path, text: str) -> None:
 
 
 def _machine(results: Results) -> str:
-    rows = {}
+    software = {}
     for run in results.runs:
-        versions = ", ".join(f"{name} {number}" for name, number in run["versions"].items() if number)
-        rows[f"{run['processor']}, {run['cores']} cores, {run['memory_gib']} GiB", versions, run["seconds"]] = None
-    return _table("Machine", ["Hardware", "Software", "Seconds a measurement"], list(rows))
+        known = software.setdefault(f"{run['processor']}, {run['cores']} cores, {run['memory_gib']} GiB", {})
+        known |= dict.fromkeys(f"{name} {number}" for name, number in run["versions"].items() if number)
+    return _table("Machine", ["Hardware", "Software"], [[name, ", ".join(known)] for name, known in software.items()])
 
 
 def _data_sets(results: Results) -> str:
