@@ -27,7 +27,7 @@ def report(results: Results) -> str:
     sections = [
         _machine(results),
         _data_sets(results),
-        _table("Sizing", ["Data", *SIZING], sizing),
+        _table("Memory and time", ["Data", *SIZING], sizing),
         _mining(results),
         *(_targets(f"Targets: {label}", comparisons(results, *site)) for label, site in sites.items()),
         _by_site("Every route, p50 / p99 in ms", results, sites, ["routes"], ("p50_ms", "p99_ms")),
