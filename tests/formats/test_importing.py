@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 
 import pytest
@@ -107,7 +108,8 @@ def test_random_imports_match_a_simple_model(db, load, monkeypatch, direct):
 
 def indexes(db):
     inspector = sa.inspect(db.engine)
-    return [(inspector.get_indexes(t.name), inspector.get_pk_constraint(t.name)) for t in publishing.TABLES]
+    found = [(inspector.get_indexes(t.name), inspector.get_pk_constraint(t.name)) for t in publishing.TABLES]
+    return json.dumps(found, default=str)  # On SQLite, a partial index's condition is an object with no equality.
 
 
 def test_a_first_load_leaves_the_schema_as_it_was(db, load, monkeypatch):
