@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Doubles, Flags, Ints
+from tagwise.core.arrays import Doubles, Flags, Ints, Longs, offsets
 
 UNDATED = -np.inf
 
@@ -70,3 +70,11 @@ class Corpus:
         counts = sp.csr_matrix((ones, (group, np.arange(len(self)))), shape=(limit, len(self))) @ self.tags
         counts.sort_indices()
         return counts
+
+
+def later_posts(user: Ints) -> Longs:
+    """For each post, how many of the same user's posts follow it."""
+    order = np.argsort(user, kind="stable")
+    later = np.empty(len(user), np.int64)
+    later[order] = offsets(np.bincount(user))[user[order] + 1] - 1 - np.arange(len(user))
+    return later

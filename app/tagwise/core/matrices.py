@@ -74,10 +74,6 @@ def scaled(matrix: Any, rows: Any = None, columns: Any = None) -> Any:
     return sp.csr_matrix((weights, matrix.indices.copy(), matrix.indptr), shape=matrix.shape)
 
 
-def row_sums(matrix: Any) -> Floats:
-    return np.asarray(matrix.sum(1), np.float32).ravel()
-
-
 def column_counts(matrix: Any) -> Floats:
     """The number of entries in each column of a CSR matrix."""
     return np.bincount(matrix.indices, minlength=matrix.shape[1]).astype(np.float32)

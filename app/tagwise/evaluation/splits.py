@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Ints, Longs, offsets
+from tagwise.core.arrays import Flags, Longs
 from tagwise.core.centroids import sample_of
-from tagwise.core.corpus import Corpus
+from tagwise.core.corpus import Corpus, later_posts
 
 PER_USER, GLOBAL = "per-user", "global time"
 MAX_USERS = 2000
@@ -30,10 +30,10 @@ def per_user_split(corpus: Corpus, seed: int) -> Split:
     posts = np.bincount(corpus.user)
     eligible = np.flatnonzero(posts > 1)
     users = sample_of(eligible, MAX_USERS, seed)
-    held = corpus.where(np.isin(corpus.user, users) & (_later_posts(corpus.user) < (posts // 5).clip(1)[corpus.user]))
+    held = corpus.where(np.isin(corpus.user, users) & (later_posts(corpus.user) < (posts // 5).clip(1)[corpus.user]))
     # As many from each user, or a few heavy users would decide everything. With many users, that is their last post.
     tagged = np.flatnonzero(_tagged(held))
-    cases = tagged[_later_posts(held.user[tagged]) < max(1, MAX_USERS // max(1, len(users)))]
+    cases = tagged[later_posts(held.user[tagged]) < max(1, MAX_USERS // max(1, len(users)))]
     return Split(PER_USER, held, cases, users, _sampled("The per-user split takes", users, eligible, "users"))
 
 
@@ -66,14 +66,6 @@ def order_notes(corpus: Corpus) -> list[str]:
 def _tagged(corpus: Corpus) -> Flags:
     tagged: Flags = np.diff(corpus.tags.indptr) > 0
     return tagged
-
-
-def _later_posts(user: Ints) -> Longs:
-    """For each post, how many of the same user's posts follow it."""
-    order = np.argsort(user, kind="stable")
-    later = np.empty(len(user), np.int64)
-    later[order] = offsets(np.bincount(user))[user[order] + 1] - 1 - np.arange(len(user))
-    return later
 
 
 def _sampled(opening: str, sample: Longs, whole: Longs, unit: str) -> list[str]:

@@ -52,7 +52,7 @@ def item_trials(engine: Engine, baselines: ItemBaselines, split: Split, progress
     wanted = split.held.user_items[users]
     truth = np.split(wanted.indices, wanted.indptr[1:-1])
     known = [library.savers[items] > 0 for items in truth]
-    choices = np.count_nonzero((library.savers[: len(library.catalogue.listed)] > 0) | library.catalogue.listed)
+    choices = np.count_nonzero(library.public_items())
     return Trials(users, library.tag_counts[users], truth, known, lists, int(choices))
 
 

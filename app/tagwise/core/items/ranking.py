@@ -79,8 +79,7 @@ def allowed_rows(board: Board, library: Library, user: int, limits: ItemLimits) 
 
 def _most_saved(library: Library, user: int, limits: ItemLimits, n: int) -> Ints:
     """A search of all items, for when the signals propose too few that the request allows."""
-    catalogue = library.catalogue
-    open_to_all = ((library.savers[: len(catalogue.listed)] > 0) | catalogue.listed) & ~catalogue.hidden
+    open_to_all = library.public_items() & ~library.catalogue.hidden
     open_to_all[library.posts.item[library.user_posts[user]]] = open_to_all[limits.barred] = False
     if len(limits.with_tags):
         items = rows_with(library.item_tags, limits.with_tags.item(0))

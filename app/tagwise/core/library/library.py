@@ -81,9 +81,13 @@ class Library:
     def popular_items(self) -> Ints:
         return self._leaders.of(self.savers)
 
+    def public_items(self) -> Flags:
+        """Whether each item has a public post or a catalogue entry. It may be hidden all the same."""
+        return self.catalogue.listed | (self.savers[: len(self.catalogue.listed)] > 0)
+
     def sizes(self) -> dict[str, int]:
         posts, posts_a_user = self.posts, self.user_posts.lengths()
-        items = self.catalogue.listed | (self.savers[: len(self.catalogue.listed)] > 0)
+        items = self.public_items()
         private = np.flatnonzero(posts.private)
         items[posts.item[private[posts.user[private] >= 0]]] = True
         return {

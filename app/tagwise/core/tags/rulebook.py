@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Longs, brief, inlined, offsets, span_of
+from tagwise.core.arrays import Floats, Ints, Longs, brief, inlined, offsets, place_in, span_of
 from tagwise.core.model import Rules
 
 MAX_CUES = 8
@@ -82,9 +82,5 @@ def strongest_rule(book: Rulebook, scope: int, chosen: Ints, tag: int) -> tuple[
     confidence, antecedent = 0.0, chosen[:0]
     for rule in fired(book, scope, chosen):
         if book.consequent[rule] == tag and book.confidence[rule] > confidence:
-            low, high = 0, len(book.starts)
-            while high - low > 1:
-                middle = (low + high) >> 1
-                low, high = (middle, high) if book.starts[middle] <= rule else (low, middle)
-            confidence, antecedent = book.confidence[rule], book.antecedents[low]
+            confidence, antecedent = book.confidence[rule], book.antecedents[place_in(book.starts, rule + 1) - 1]
     return confidence, antecedent

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Ints, offsets
-from tagwise.core.corpus import Corpus
+from tagwise.core.arrays import Flags, Ints
+from tagwise.core.corpus import Corpus, later_posts
 
 MAX_USERS = 4000
 _LATEST_SHARE = 0.4
@@ -42,9 +42,7 @@ def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
     held, quizzed = np.zeros((2, corpus.user_limit), np.int32)
     held[users] = _fair_share(np.maximum(1, (posts_of[users] * share).astype(np.int32)), _MAX_HELD)
     quizzed[users] = _fair_share(held[users], _MAX_QUIZZED)
-    order = np.argsort(corpus.user, kind="stable")
-    later = np.empty(len(corpus), np.int64)
-    later[order] = offsets(posts_of)[1:][corpus.user[order]] - 1 - np.arange(len(corpus))
+    later = later_posts(corpus.user)
     folds = _FOLDS if len(corpus) < _FOLDS_BELOW else 1
     found = []
     for fold in range(min(folds, len(users))):
