@@ -12,8 +12,8 @@ import orjson
 import scipy.sparse as sp
 
 from benchmarks.generating import generate
-from tagwise.core.corpus import UNDATED, Corpus
-from tagwise.core.folding import fold
+from tagwise.core.library.corpus import UNDATED, Corpus
+from tagwise.core.text.folding import fold
 
 
 def generated_size(name: str) -> int | None:

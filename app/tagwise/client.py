@@ -15,7 +15,9 @@ from pydantic_core import to_json
 
 from tagwise import replies
 from tagwise.core.insight.shapes import DuplicatePage, Profile, RelatedTags, RulePage, TagPage, UserPage
-from tagwise.core.queries import Granularity, ItemAnswer, TagAnswer
+from tagwise.core.items.queries import ItemAnswer
+from tagwise.core.model.granularity import Granularity
+from tagwise.core.tags.queries import TagAnswer
 from tagwise.records import Scope, check_user
 
 Moment = datetime | float | str

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tagwise import limits
-from tagwise.core.folding import fold
+from tagwise.core.text.folding import fold
 from tagwise.errors import Invalid, TooLarge
 
 UNDATED = -math.inf

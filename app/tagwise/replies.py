@@ -5,7 +5,8 @@ from typing import Annotated, Any, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from tagwise.core.queries import Granularity, TagAnswer
+from tagwise.core.model.granularity import Granularity
+from tagwise.core.tags.queries import TagAnswer
 from tagwise.records import JobKind, JobState, Scope
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"}, examples=["2026-01-05T10:00:00Z"])]

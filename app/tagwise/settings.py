@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
-from tagwise.core.options import MAX_ANTECEDENT, RuleOptions, TrainingOptions
+from tagwise.core.model.options import MAX_ANTECEDENT, RuleOptions, TrainingOptions
 from tagwise.errors import Invalid
 
 PREFIX = "TAGWISE_"

@@ -10,9 +10,9 @@ import fim
 import numpy as np
 
 from benchmarks.datasets import DataSet
-from tagwise.core.options import MAX_ANTECEDENT, RuleOptions
-from tagwise.core.tags.mining import mine_rules, posts_needed
-from tagwise.core.tags.stereotypes import find_stereotypes
+from tagwise.core.model.options import MAX_ANTECEDENT, RuleOptions
+from tagwise.core.training.mining import mine_rules, posts_needed
+from tagwise.core.training.stereotypes import find_stereotypes
 
 OPTIONS = RuleOptions(max_consequents=None)
 MOST_TAGGINGS_COMPARED = 2_000_000

@@ -10,7 +10,8 @@ from implicit.cpu.als import AlternatingLeastSquares
 from pydantic import BaseModel
 
 from benchmarks.datasets import DataSet
-from tagwise.core.queries import ItemAnswer, TagAnswer
+from tagwise.core.items.queries import ItemAnswer
+from tagwise.core.tags.queries import TagAnswer
 
 
 class Prediction(BaseModel):

@@ -2,9 +2,10 @@ import asyncio
 import time
 from collections import Counter
 
-from tagwise.core.folding import fold
-from tagwise.core.queries import ItemFilter, ItemQuery, SimilarQuery, TagQuery
-from tagwise.services.replica import Replica
+from tagwise.core.items.queries import ItemFilter, ItemQuery, SimilarQuery
+from tagwise.core.tags.queries import TagQuery
+from tagwise.core.text.folding import fold
+from tagwise.services.serving.replica import Replica
 from tagwise.settings import load_settings
 from tagwise.storage.database import Database
 from tests.api.support import HEAVY, bad_fields, items_of, tags_of

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from tagwise.core.engine import Engine
-from tagwise.core.learned import Learned
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.training import train
+from tagwise.core.model.served import ServedModel
+from tagwise.core.training.run import train
 from tagwise.sample.bookmarks import generate_sample
 
 
@@ -35,7 +35,7 @@ def model(bookmarks):
 
 @pytest.fixture(scope="session")
 def learned(model):
-    return Learned.of(model, 7)
+    return ServedModel.of(model, 7)
 
 
 @pytest.fixture

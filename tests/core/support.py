@@ -4,15 +4,16 @@ from dataclasses import replace
 from random import Random
 
 from tagwise.core.blend.network import Blend
-from tagwise.core.corpus import UNDATED
 from tagwise.core.engine import Engine
-from tagwise.core.folding import fold
-from tagwise.core.learned import Learned
+from tagwise.core.items.queries import ItemQuery
 from tagwise.core.library.builder import LibraryBuilder
+from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.options import TrainingOptions
-from tagwise.core.queries import ItemQuery, TagQuery
-from tagwise.core.training import train
+from tagwise.core.model.options import TrainingOptions
+from tagwise.core.model.served import ServedModel
+from tagwise.core.tags.queries import TagQuery
+from tagwise.core.text.folding import fold
+from tagwise.core.training.run import train
 
 DAY = 86_400.0
 NOW = 1_767_225_600.0
@@ -20,11 +21,11 @@ HEAVY, MIDDLING, LIGHT = "user-001", "user-060", "user-150"
 
 
 def untrained(posts, catalogue=None):
-    return Engine(library_of(posts, catalogue), Learned.none())
+    return Engine(library_of(posts, catalogue), ServedModel.none())
 
 
 def learn(library, **options):
-    return Learned.of(train(library, TrainingOptions(**options)), 1)
+    return ServedModel.of(train(library, TrainingOptions(**options)), 1)
 
 
 def trained(posts, catalogue=None, **options):

@@ -11,7 +11,7 @@ from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.variants import Variants
-from tagwise.core.selection import best
+from tagwise.core.numeric.selection import best
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
 

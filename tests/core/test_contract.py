@@ -5,10 +5,10 @@ import json
 import pytest
 
 from tagwise.core.engine import Engine
-from tagwise.core.folding import skeleton
-from tagwise.core.learned import Learned
+from tagwise.core.items.queries import SimilarQuery
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.queries import SimilarQuery
+from tagwise.core.model.served import ServedModel
+from tagwise.core.text.folding import skeleton
 from tests.core.support import HEAVY, LIGHT, MIDDLING, items_of, recommend, scores_of, suggest, tags_of, trained
 
 ASKS = {
@@ -29,7 +29,7 @@ every_strategy = pytest.mark.parametrize("strategy", ASKS)
 
 @pytest.fixture(scope="module", params=["model", "no model"])
 def engine(request, bookmarks, learned):
-    return Engine(library_of(bookmarks), learned if request.param == "model" else Learned.none())
+    return Engine(library_of(bookmarks), learned if request.param == "model" else ServedModel.none())
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_an_answer_is_full_without_repeats_and_gives_reasons(engine, item, strat
         answer = ASKS[strategy](engine, user, item, n)
         assert len(names_of(answer)) == len(set(names_of(answer))) == n
         assert json.loads(json.dumps(answer, allow_nan=False)) == answer
-        assert answer["model"] == engine.learned.number
+        assert answer["model"] == engine.model.number
         for entry in answer.get("tags", answer.get("items")):
             assert 0 <= entry["score"] <= 1
             assert entry["reason"]["kind"] and entry["reason"]["text"] and "“”" not in entry["reason"]["text"]
@@ -75,7 +75,7 @@ def test_an_answer_does_not_depend_on_earlier_requests(engine, bookmarks, item, 
     for ask in ASKS.values():
         ask(engine, HEAVY, bookmarks[0].item, 100)
     for user in USERS:
-        fresh = Engine(engine.library, engine.learned)
+        fresh = Engine(engine.library, engine.model)
         assert ASKS[strategy](engine, user, item, 20) == ASKS[strategy](fresh, user, item, 20)
 
 
@@ -83,7 +83,7 @@ def test_an_answer_does_not_depend_on_earlier_requests(engine, bookmarks, item, 
 def test_equal_scores_come_in_order_of_first_use(strategy):
     posts = [LiteralPost("a", "seed", ["python", "x"], 1.0)]
     posts += [LiteralPost("a", name, ["python", name], 1.0) for name in ("m", "z", "b")]
-    engine = Engine(library_of([post._replace(user=post.item) for post in posts]), Learned.none())
+    engine = Engine(library_of([post._replace(user=post.item) for post in posts]), ServedModel.none())
     if strategy == "similar":
         engine = trained(
             posts[:1] + [post._replace(user=post.item) for post in posts[1:]] + [LiteralPost("c", "d", "e")]
@@ -96,7 +96,7 @@ def test_equal_scores_come_in_order_of_first_use(strategy):
 @pytest.fixture(scope="module")
 def empty_sites(learned):
     untagged = [LiteralPost("a", "seed", [])]
-    return [Engine(library_of([]), Learned.none()), trained([]), trained(untagged), Engine(library_of([]), learned)]
+    return [Engine(library_of([]), ServedModel.none()), trained([]), trained(untagged), Engine(library_of([]), learned)]
 
 
 @every_strategy

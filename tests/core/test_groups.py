@@ -3,11 +3,10 @@ import pytest
 import scipy.sparse as sp
 from sklearn.metrics import adjusted_rand_score
 
-from tagwise.core.items import communities
-from tagwise.core.items.communities import find_communities
-from tagwise.core.items.weighting import inverse_user_frequency, tf_iuf
-from tagwise.core.tags import stereotypes
-from tagwise.core.tags.stereotypes import find_stereotypes, interest_sets, natural_count, shared_interests
+from tagwise.core.training import communities, stereotypes
+from tagwise.core.training.communities import find_communities
+from tagwise.core.training.stereotypes import find_stereotypes, interest_sets, natural_count, shared_interests
+from tagwise.core.training.weighting import inverse_user_frequency, tf_iuf
 
 
 def csr(rows):

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from tagwise.core.folding import fold
+from tagwise.core.items.queries import ItemFilter, SimilarQuery
 from tagwise.core.library.literal import LiteralPost
-from tagwise.core.queries import ItemFilter, SimilarQuery
+from tagwise.core.text.folding import fold
 from tests.core.support import HEAVY, LIGHT, MIDDLING, items_of, recommend, trained, untrained
 
 both_strategies = pytest.mark.parametrize("strategy", ["blend", "recency"])

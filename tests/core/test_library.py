@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tagwise.core.engine import Engine
-from tagwise.core.folding import fold
-from tagwise.core.learned import Learned
+from tagwise.core.items.queries import SimilarQuery
 from tagwise.core.library.literal import library_of
 from tagwise.core.library.tally import unpacked
-from tagwise.core.queries import SimilarQuery
+from tagwise.core.model.served import ServedModel
+from tagwise.core.text.folding import fold
 from tests.core.support import (
     ITEMS,
     USERS,
@@ -73,7 +73,7 @@ def test_live_answers_equal_fresh_ones(seed, with_model):
     random = Random(seed)
     site = change_at_random(Site(), random, 100)
     site.library = site.rebuilt()
-    learned = learn(site.library, stereotype_from=10, individual_from=25) if with_model else Learned.none()
+    learned = learn(site.library, stereotype_from=10, individual_from=25) if with_model else ServedModel.none()
     live = Engine(site.library, learned)
     for _ in range(3):
         change_at_random(site, random, 40)
@@ -120,4 +120,4 @@ def test_answers_use_the_users_own_spelling_else_the_commonest_public_one():
 def test_a_merged_name_means_its_target():
     library = library_of(posts_of("a", "adtech,privacy"))
     library.alias("Advertising", library.vocabulary.find("adtech"))
-    assert tags_of(suggest(Engine(library, Learned.none()), "a", tags=["advertising"])) == ["privacy"]
+    assert tags_of(suggest(Engine(library, ServedModel.none()), "a", tags=["advertising"])) == ["privacy"]

@@ -8,9 +8,9 @@ import scipy.sparse as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagwise.core.options import RuleOptions
-from tagwise.core.tags import mining
-from tagwise.core.tags.mining import mine_rules
+from tagwise.core.model.options import RuleOptions
+from tagwise.core.training import mining
+from tagwise.core.training.mining import mine_rules
 
 
 def mined(posts, owners=None, options=None, **extra):

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from tagwise.core.engine import Engine
-from tagwise.core.learned import Learned
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.training import train
+from tagwise.core.model.served import ServedModel
+from tagwise.core.training.run import train
 from tests.core.support import DAY, items_of, learn, recommend, suggest, tags_of
 
 TOPICS = "baking", "jazz", "sailing"
@@ -31,7 +31,7 @@ def planted():
         posts += reading(random, f"to {topic}", TOPICS[n - 1], 14, 0) + reading(random, f"to {topic}", topic, 10, 314)
     library = library_of(posts)
     model = train(library)
-    return model, Engine(library, Learned.of(model))
+    return model, Engine(library, ServedModel.of(model))
 
 
 def share_on(topic, answer):
@@ -70,7 +70,7 @@ def test_the_recency_strategy_follows_a_drift_only_with_recency(planted):
 
 def changed(engine, ask, **without):
     """For how many of thirty users the ranking differs once a part of the model is gone."""
-    other = Engine(engine.library, replace(engine.learned, **without))
+    other = Engine(engine.library, replace(engine.model, **without))
     return sum(ask(engine, f"user-{n:03}") != ask(other, f"user-{n:03}") for n in range(1, 31))
 
 
@@ -84,15 +84,15 @@ def default_items(engine, user):
 
 @pytest.mark.parametrize("ask", [default_tags, default_items])
 def test_removing_the_rules_changes_default_answers(engine, ask):
-    assert changed(engine, ask, rulebooks=Learned.none().rulebooks) >= 5
+    assert changed(engine, ask, rulebooks=ServedModel.none().rulebooks) >= 5
 
 
 @pytest.mark.parametrize("level", range(3))
 def test_the_rules_of_each_granularity_count_in_default_tags(engine, level):
-    books = list(engine.learned.rulebooks)
-    books[level] = Learned.none().rulebooks[level]
+    books = list(engine.model.rulebooks)
+    books[level] = ServedModel.none().rulebooks[level]
     levels = {"stereotype_from": 1, "individual_from": 10**6 if level < 2 else 2}
-    assert changed(Engine(engine.library, replace(engine.learned, **levels)), default_tags, rulebooks=tuple(books))
+    assert changed(Engine(engine.library, replace(engine.model, **levels)), default_tags, rulebooks=tuple(books))
 
 
 @pytest.mark.parametrize("without", [{"communities": ()}, {"alpha": 1.0}], ids=["Eq. 11", "its recency term"])

@@ -10,9 +10,9 @@ from tagwise.core.insight.profile import profile_of
 from tagwise.core.insight.related import related_tags
 from tagwise.core.insight.rules import list_rules
 from tagwise.core.insight.search import list_tags
-from tagwise.core.learned import Learned
+from tagwise.core.items.queries import ItemFilter, SimilarQuery
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.queries import ItemFilter, SimilarQuery
+from tagwise.core.model.served import ServedModel
 from tagwise.sample.bookmarks import generate_sample
 from tests.core.support import DAY, HEAVY, NOW, Site, learn, recommend, suggest, tags_of, with_built_in_weights
 
@@ -80,7 +80,7 @@ def unknowing():
 def without_and_with(request, unknowing):
     without = library_of(PUBLIC)
     hiding = library_of(PUBLIC + secrets(HEAVY, private=True) + secrets("recluse", private=True))
-    before = Learned.none() if request.param == "no model" else unknowing
+    before = ServedModel.none() if request.param == "no model" else unknowing
     after = with_built_in_weights(learn(hiding, **SETTLED)) if request.param == "retrained" else before
     return Engine(without, before), Engine(hiding, after)
 

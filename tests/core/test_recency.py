@@ -13,7 +13,7 @@ from math import sqrt
 
 import pytest
 
-from tagwise.core.corpus import UNDATED
+from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.literal import LiteralPost
 from tests.core.support import DAY, NOW, items_of, recommend, scores_of, trained
 

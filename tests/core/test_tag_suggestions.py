@@ -2,8 +2,8 @@
 
 import pytest
 
-from tagwise.core.folding import fold
 from tagwise.core.library.literal import LiteralPost
+from tagwise.core.text.folding import fold
 from tests.core.support import DAY, HEAVY, LIGHT, NOW, posts_of, scores_of, suggest, tags_of, trained, untrained
 
 both_strategies = pytest.mark.parametrize("strategy", ["blend", "rules"])

@@ -7,10 +7,11 @@ import pytest
 
 from tagwise.core.blend.network import Blend
 from tagwise.core.engine import Engine
-from tagwise.core.folding import fold
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.options import RuleOptions, TrainingOptions
-from tagwise.core.training import fitting, train
+from tagwise.core.model.options import RuleOptions, TrainingOptions
+from tagwise.core.text.folding import fold
+from tagwise.core.training import fitting
+from tagwise.core.training.run import train
 from tagwise.sample.bookmarks import generate_sample
 from tests.core.support import HEAVY, Site, learn, posts_of, suggest, tags_of, trained
 
@@ -60,7 +61,7 @@ def test_a_threshold_left_to_the_data_gives_way_to_one_that_is_set(setting):
 
 def test_with_too_little_data_built_in_weights_serve_and_a_note_says_so():
     engine = trained(posts_of("a", "rye,bread", "rye,bread", "jazz"))
-    summary = engine.learned.summary
+    summary = engine.model.summary
     assert [summary["quality"][what]["weights"] for what in ("tags", "items")] == ["built-in", "built-in"]
     assert len(summary["notes"]) == 2 and all("Too few" in note for note in summary["notes"])
     assert tags_of(suggest(engine, "a", tags=["rye"]))[0] == "bread"
@@ -70,9 +71,9 @@ def test_a_clearly_worse_fit_gives_way_to_built_in_weights_and_a_note_says_so(mo
     backwards = Blend.built_in(slope=-1.0)
     monkeypatch.setattr(fitting, "fit_network", lambda *_, **__: backwards)
     engine = trained(SMALL)
-    quality = engine.learned.summary["quality"]["tags"]
+    quality = engine.model.summary["quality"]["tags"]
     assert quality["weights"] == "built-in" and quality["fitted"] < quality["built_in"]
-    assert any("tags" in note and "worse" in note for note in engine.learned.summary["notes"])
+    assert any("tags" in note and "worse" in note for note in engine.model.summary["notes"])
     post = next(post for post in SMALL if post.user == HEAVY and len(post.tags) > 2)
     assert set(tags_of(suggest(engine, HEAVY, item=post.item))) & set(post.tags)
 

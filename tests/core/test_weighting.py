@@ -4,9 +4,10 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
 
-from tagwise.core.corpus import Corpus
-from tagwise.core.items import weighting
-from tagwise.core.items.weighting import community_item_vectors, inverse_user_frequency, tf_iuf, unit_rows
+from tagwise.core.library.corpus import Corpus
+from tagwise.core.numeric.matrices import unit_rows
+from tagwise.core.training import weighting
+from tagwise.core.training.weighting import community_item_vectors, inverse_user_frequency, tf_iuf
 
 
 def csr(rows):

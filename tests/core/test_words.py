@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from tagwise.core.folding import fold, skeleton
-from tagwise.core.words import MAX_WORDS, split, split_many
+from tagwise.core.text.folding import fold, skeleton
+from tagwise.core.text.words import MAX_WORDS, split, split_many
 
 
 def stems(title=None, item=None, text=None):

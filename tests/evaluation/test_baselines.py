@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from tagwise.core.corpus import UNDATED
+from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.literal import LiteralPost as Post
 from tagwise.core.library.literal import library_of
-from tagwise.core.model import Groups
+from tagwise.core.model.stored import Groups
 from tagwise.evaluation.item_baselines import ItemBaselines
 from tagwise.evaluation.tag_baselines import TagBaselines
 

@@ -8,7 +8,7 @@ import pytest
 
 from tagwise.cli.evaluate import evaluate as evaluate_command
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.options import TrainingOptions
+from tagwise.core.model.options import TrainingOptions
 from tagwise.errors import Invalid
 from tagwise.evaluation.report import render_report
 from tagwise.evaluation.run import evaluate

@@ -4,9 +4,9 @@ from pytest import approx
 
 from tagwise.core.library.literal import LiteralPost as Post
 from tagwise.core.library.literal import library_of
-from tagwise.core.options import RuleOptions, TrainingOptions
-from tagwise.core.shards import run_locally
-from tagwise.core.tags.mining import mine_rules
+from tagwise.core.model.options import RuleOptions, TrainingOptions
+from tagwise.core.numeric.shards import run_locally
+from tagwise.core.training.mining import mine_rules
 from tagwise.evaluation.comparison import compare
 from tagwise.evaluation.crossvalidation import fire
 from tagwise.evaluation.likeness import Likeness

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tagwise.core.folding import fold, skeleton
+from tagwise.core.text.folding import fold, skeleton
 from tagwise.sample.bookmarks import generate_sample
 from tagwise.sample.topics import TOPICS
 

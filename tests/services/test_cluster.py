@@ -11,11 +11,11 @@ import pytest
 from distributed import Client
 
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.shards import run_locally
-from tagwise.core.training import train
+from tagwise.core.numeric.shards import run_locally
+from tagwise.core.training.run import train
 from tagwise.sample.bookmarks import generate_sample
-from tagwise.services import cluster
-from tagwise.services.cluster import ClusterError, open_runner
+from tagwise.services.jobs import cluster
+from tagwise.services.jobs.cluster import ClusterError, open_runner
 from tests.support.postgres import free_port
 
 

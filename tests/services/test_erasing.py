@@ -4,8 +4,9 @@ import pytest
 
 from tagwise.errors import Invalid, LeaseLost
 from tagwise.records import CatalogueEntry
-from tagwise.services import catalogue, jobs, keys, merges, posts
-from tagwise.services.leases import claim
+from tagwise.services import catalogue, keys, merges, posts
+from tagwise.services.jobs import queueing
+from tagwise.services.jobs.leases import claim
 from tests.support.stored import NAMING_A_USER, dump, query, random_model, save, store_model
 
 
@@ -18,11 +19,11 @@ def test_erasing_leaves_no_text_of_the_user_in_any_table(db):
     catalogue.write_entries(db, [CatalogueEntry("listed", "Listed")])
     catalogue.dismiss_item(db, "secret-user", "secret-dismissed")
     keys.create_key(db, "read", user="secret-user")
-    finished = jobs.request_import(db, {"name": "secret.csv"}, [b"secret bytes"])
+    finished = queueing.request_import(db, {"name": "secret.csv"}, [b"secret bytes"])
     lease = claim(db, 60, lambda _: finished)
     with db.transaction() as connection:
         lease.complete(connection, {"rejected": [{"line": 2, "reason": "secret-user has a bad date"}]})
-    jobs.request_import(db, {"user": "secret-user"}, [b"secret bytes"], user="secret-user")
+    queueing.request_import(db, {"user": "secret-user"}, [b"secret bytes"], user="secret-user")
 
     assert posts.erase_user(db, "secret-user")
 
@@ -56,7 +57,7 @@ def test_a_user_erased_during_training_is_not_in_its_model(db, step):
 
 
 def test_a_running_import_of_an_erased_user_cannot_publish(db):
-    job = jobs.request_import(db, {}, [b"x"], user="u")
+    job = queueing.request_import(db, {}, [b"x"], user="u")
     lease = claim(db, 60, lambda _: job)
     posts.erase_user(db, "u")
     with pytest.raises(LeaseLost), db.transaction() as connection:
@@ -64,20 +65,20 @@ def test_a_running_import_of_an_erased_user_cannot_publish(db):
 
 
 def test_erasing_cancels_uploads_that_may_name_the_user_and_blanks_what_reports_quote(db):
-    failed = jobs.request_import(db, {}, [b""])
+    failed = queueing.request_import(db, {}, [b""])
     claim(db, 60, lambda _: failed).fail(Invalid("A post on 'https://secret.example' has too many tags."))
-    done = jobs.request_import(db, {}, [b""])
+    done = queueing.request_import(db, {}, [b""])
     report = {"name": "Secret_bookmarks.csv", "encoding": "secret", "rows_read": 2, "notes": ["Line 1 is a title."]}
     lease = claim(db, 60, lambda _: done)
     with db.transaction() as connection:
         lease.complete(connection, report)
-    queued = jobs.request_import(db, {}, [gzip.compress(b"user,item,tag\nsecret,i,t\nother,i,t\n")])
+    queued = queueing.request_import(db, {}, [gzip.compress(b"user,item,tag\nsecret,i,t\nother,i,t\n")])
 
     posts.erase_user(db, "secret")
 
-    assert jobs.get_job(db, failed.id).error == "[erased]"
-    assert jobs.get_job(db, done.id).result == report | {"name": "[erased]"}
-    assert "Send it again" in jobs.get_job(db, queued.id).error
+    assert queueing.get_job(db, failed.id).error == "[erased]"
+    assert queueing.get_job(db, done.id).result == report | {"name": "[erased]"}
+    assert "Send it again" in queueing.get_job(db, queued.id).error
     assert query(db, "SELECT * FROM uploads") == []
 
 

@@ -2,9 +2,10 @@ import pytest
 
 from tagwise.errors import Conflict, LeaseLost, NotFound
 from tagwise.records import PostWrite
-from tagwise.services import models, posts, retraining
-from tagwise.services.jobs import queue_training
-from tagwise.services.leases import claim
+from tagwise.services import models, posts
+from tagwise.services.jobs import retraining
+from tagwise.services.jobs.leases import claim
+from tagwise.services.jobs.queueing import queue_training
 from tagwise.services.loading import load_model
 from tagwise.settings import load_settings
 from tagwise.storage import models as stored

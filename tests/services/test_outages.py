@@ -4,9 +4,10 @@ import pytest
 import sqlalchemy as sa
 
 from tagwise.errors import Unavailable
-from tagwise.services import link, posts
+from tagwise.services import posts
 from tagwise.services.opening import open_database
-from tagwise.services.replica import Replica
+from tagwise.services.serving import link
+from tagwise.services.serving.replica import Replica
 from tagwise.settings import load_settings
 from tagwise.storage import revisions
 from tagwise.storage.database import Database

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 import pytest
 
-from tagwise.core.queries import TagQuery
+from tagwise.core.tags.queries import TagQuery
 from tagwise.records import UNDATED, CatalogueEntry, PostWrite
 from tagwise.services import catalogue, keys, merges, models, posts
-from tagwise.services import replica as replicas
+from tagwise.services.jobs.training import train_now
 from tagwise.services.loading import load_library
-from tagwise.services.replica import Replica
-from tagwise.services.training import train_now
+from tagwise.services.serving import replica as replicas
+from tagwise.services.serving.replica import Replica
 from tagwise.storage import revisions
 from tests.support.stored import contents, execute, save, save_community
 from tests.support.waiting import soon

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tagwise import limits
-from tagwise.core.options import TrainingOptions
+from tagwise.core.model.options import TrainingOptions
 from tagwise.errors import Invalid
 from tagwise.settings import Settings, load_settings
 

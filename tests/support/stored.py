@@ -3,12 +3,12 @@
 import numpy as np
 import sqlalchemy as sa
 
-from tagwise.core.model import Groups, ItemVectors, Model, Rules, UserWeights
+from tagwise.core.model.stored import Groups, ItemVectors, Rules, StoredModel, UserWeights
 from tagwise.records import PostWrite
 from tagwise.services import posts
-from tagwise.services.jobs import queue_training
-from tagwise.services.leases import claim
-from tagwise.services.publishing import publish
+from tagwise.services.jobs.leases import claim
+from tagwise.services.jobs.publishing import publish
+from tagwise.services.jobs.queueing import queue_training
 from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import metadata
 
@@ -72,7 +72,7 @@ def random_model(users=4, each=3, seed=0):
         return Rules(owners, ids(len(owner), 3), ids(), ids(), weights())
 
     everyone = np.arange(users, dtype=np.int32)
-    return Model(
+    return StoredModel(
         canonical=rules(owner * 0),
         stereotype=rules(owner // 2),
         individual=rules(owner),

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from tagwise import limits
 from tagwise.api.context import Context
 from tagwise.records import Key
-from tagwise.services.replica import Replica
+from tagwise.services.serving.replica import Replica
 
 
 class Call(Request):

@@ -12,7 +12,7 @@ from tagwise.api.logs import AccessLog
 from tagwise.api.metrics import Metrics
 from tagwise.api.throttle import Throttle
 from tagwise.services.opening import open_database
-from tagwise.services.replica import Replica
+from tagwise.services.serving.replica import Replica
 from tagwise.settings import Settings
 
 

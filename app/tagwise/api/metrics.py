@@ -13,7 +13,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from tagwise.api.uptake import Uptake
-from tagwise.core.queries import ItemAnswer, TagAnswer, TagQuery
+from tagwise.core.items.queries import ItemAnswer
+from tagwise.core.tags.queries import TagAnswer, TagQuery
 from tagwise.records import JobKind, JobState, ModelInfo
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"

@@ -19,9 +19,9 @@ from uvicorn.supervisors import Multiprocess
 from tagwise.api import logs
 from tagwise.api.metrics import SHARED_FOLDER
 from tagwise.errors import TagwiseError
+from tagwise.services.jobs.worker import background_worker
 from tagwise.services.keys import ensure_first_key
 from tagwise.services.opening import open_database
-from tagwise.services.worker import background_worker
 from tagwise.settings import Settings, load_settings
 
 GRACE_SECONDS = 25

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 
-from tagwise.core.folding import fold
+from tagwise.core.text.folding import fold
 
 WAIT_SECONDS = 3600
 MOST_WAITING = 10_000

@@ -8,7 +8,7 @@ import typer
 
 from tagwise import limits
 from tagwise.cli.progress import progress_bars
-from tagwise.core.queries import TagQuery
+from tagwise.core.tags.queries import TagQuery
 
 
 def autotag(

@@ -64,8 +64,8 @@ def _prepare(files: list[Path] | None, user: str, folder: Path) -> "Post":
     from tagwise.sample.bookmarks import generate_sample
     from tagwise.services.demo import example_post, write_sample
     from tagwise.services.importing import import_files
+    from tagwise.services.jobs.training import train_now
     from tagwise.services.opening import open_database
-    from tagwise.services.training import train_now
     from tagwise.settings import load_settings
 
     options = ImportOptions(user=user if files else None)

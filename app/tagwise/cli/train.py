@@ -5,8 +5,8 @@ from tagwise.cli.progress import progress_bars
 
 def train() -> None:
     """Train a model on the stored posts, and activate it."""
+    from tagwise.services.jobs.training import train_now
     from tagwise.services.opening import open_database
-    from tagwise.services.training import train_now
     from tagwise.settings import load_settings
 
     settings = load_settings()

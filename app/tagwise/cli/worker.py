@@ -5,8 +5,8 @@ import threading
 
 def worker() -> None:
     """Run queued training and imports, and retrain when enough has changed."""
+    from tagwise.services.jobs.worker import work
     from tagwise.services.opening import open_database
-    from tagwise.services.worker import work
     from tagwise.settings import load_settings
 
     settings = load_settings()

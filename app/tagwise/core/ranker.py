@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints
 from tagwise.core.blend.board import Board, new_board
 from tagwise.core.blend.network import Scoring
 from tagwise.core.items import ranking as item_ranking
@@ -10,23 +9,24 @@ from tagwise.core.items.ranking import ItemLimits
 from tagwise.core.items.signals import LAYOUT as ITEM_LAYOUT
 from tagwise.core.items.signals.interests import TAG_COLUMNS
 from tagwise.core.items.signals.peers import USER_COLUMNS
-from tagwise.core.items.taste import SOURCES, ItemScene, taste_of
-from tagwise.core.learned import Learned
+from tagwise.core.items.taste import SOURCES, ItemScene
+from tagwise.core.library.history import history_of
 from tagwise.core.library.library import Library
+from tagwise.core.model.served import ServedModel
+from tagwise.core.model.state import State
+from tagwise.core.numeric.arrays import NO_IDS, Floats, Ints
 from tagwise.core.tags import ranking as tag_ranking
 from tagwise.core.tags.backoff import by_rules
 from tagwise.core.tags.cases import TagCase, TagScene
 from tagwise.core.tags.ranking import TagLimits
 from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
 
-NO_IDS: Ints = np.zeros(0, np.int32)
 
-
-class Ranker:
+class Ranker(State):
     """Its boards are reused from one request to the next, so it serves one thread at a time."""
 
-    def __init__(self, library: Library, learned: Learned) -> None:
-        self.library, self.learned = library, learned
+    def __init__(self, library: Library, model: ServedModel) -> None:
+        super().__init__(library, model)
         self._boards: dict[str, Board] = {}
         self._sources = np.zeros((item_ranking.BOARD_ROWS, SOURCES), np.int32)
 
@@ -45,17 +45,17 @@ class Ranker:
         return self._board("items", len(self.library.catalogue.listed), item_ranking.BOARD_ROWS, ITEM_LAYOUT.gathered)
 
     def tag_scene(self, case: TagCase) -> TagScene:
-        library, learned = self.library, self.learned
+        library, model = self.library, self.model
         own = library.user_posts[case.user], library.vocabulary.user_tags[case.user]
-        return TagScene(case, library, learned, learned.standing(library, case.user), library.columns, *own)
+        return TagScene(case, library, model, model.standing(library, case.user), library.columns, *own)
 
     def item_scene(self, user: int, now: float = np.inf, items: Ints = NO_IDS, tags: Ints = NO_IDS) -> ItemScene:
-        library, learned, tag_limit = self.library, self.learned, len(self.library.lexicon.skeleton)
+        library, model, tag_limit = self.library, self.model, len(self.library.lexicon.skeleton)
         return ItemScene(
-            taste_of(library, user, now, items, tags),
+            history_of(library, user, now, items, tags),
             library,
-            learned,
-            learned.standing(library, user),
+            model,
+            model.standing(library, user),
             library.columns,
             self._board("taste", tag_limit, 2048, TAG_COLUMNS),
             self._board("users", len(library.shared_posts), 4096, USER_COLUMNS),
@@ -77,15 +77,15 @@ class Ranker:
             offers = by_rules(self.tag_scene(case), self._not_chosen(case), n)
             return np.array([o.tag for o in offers], np.int32), np.array([o.score for o in offers], np.float32)
         tags, evidence = self.tag_evidence(case, n)
-        scores = Scoring(evidence, TAG_LAYOUT, self.learned.tag_blend).scores
+        scores = Scoring(evidence, TAG_LAYOUT, self.model.tag_blend).scores
         top = tag_ranking.top_tags(tags, scores, self.library.lexicon.skeleton, n)
         return tags[top], scores[top]
 
     def rank_items(self, user: int, n: int, strategy: str = "blend", alpha: float | None = None) -> tuple[Ints, Floats]:
         if strategy == "recency":
-            limits, alpha = ItemLimits(self.library.dismissed[user]), self.learned.alpha if alpha is None else alpha
+            limits, alpha = ItemLimits(self.library.dismissed[user]), self.model.alpha if alpha is None else alpha
             return item_ranking.by_recency(self.item_scene(user), self.item_board, limits, n, alpha)[:2]
         items, evidence = self.item_evidence(user, n)
-        scores = Scoring(evidence, ITEM_LAYOUT, self.learned.item_blend).scores
+        scores = Scoring(evidence, ITEM_LAYOUT, self.model.item_blend).scores
         top = item_ranking.top_items(items, scores, n)
         return items[top], scores[top]

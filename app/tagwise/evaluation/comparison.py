@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Doubles, Flags
+from tagwise.core.numeric.arrays import Array, Doubles, Flags
 from tagwise.evaluation import metrics
 from tagwise.evaluation.metrics import Bootstrap, estimate
 from tagwise.evaluation.results import Comparison, MethodScore

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Ints, Longs
-from tagwise.core.centroids import place_the_rest, sample_of
-from tagwise.core.corpus import Corpus
-from tagwise.core.model import Rules
-from tagwise.core.options import RuleOptions
-from tagwise.core.queries import GRANULARITIES, Granularity
-from tagwise.core.shards import Runner
-from tagwise.core.tags.mining import mine_rules
-from tagwise.core.tags.stereotypes import Stereotypes, interest_sets
+from tagwise.core.library.corpus import Corpus
+from tagwise.core.model.granularity import GRANULARITIES, Granularity
+from tagwise.core.model.options import RuleOptions
+from tagwise.core.model.stored import Rules
+from tagwise.core.numeric.arrays import Ints, Longs
+from tagwise.core.numeric.shards import Runner
+from tagwise.core.training.centroids import place_the_rest, sample_of
+from tagwise.core.training.mining import mine_rules
+from tagwise.core.training.stereotypes import Stereotypes, interest_sets
 from tagwise.evaluation.results import Thresholds
 
 FOLDS = 3

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Flags, Ints
-from tagwise.core.corpus import Corpus
-from tagwise.core.items.weighting import unit_rows
-from tagwise.core.model import Groups
+from tagwise.core.library.corpus import Corpus
+from tagwise.core.model.stored import Groups
+from tagwise.core.numeric.arrays import Array, Flags, Ints
+from tagwise.core.numeric.matrices import unit_rows
 from tagwise.evaluation.ranking import best, joined
 
 ItemBaseline = Callable[[int, int], Array]

@@ -6,11 +6,11 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from tagwise.core import words
-from tagwise.core.arrays import Array, Flags, Floats
-from tagwise.core.corpus import Corpus
-from tagwise.core.items.weighting import heaviest, unit_rows
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Array, Flags, Floats
+from tagwise.core.numeric.matrices import heaviest, unit_rows
+from tagwise.core.text import words
 
 KEYWORDS = 30
 

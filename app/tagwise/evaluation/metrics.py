@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Doubles, Flags
+from tagwise.core.numeric.arrays import Array, Doubles, Flags
 from tagwise.evaluation.results import Estimate, ReliabilityBin
 
 RESAMPLES = 1000

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from scipy.cluster.hierarchy import dendrogram
 
-from tagwise.core.queries import GRANULARITIES
+from tagwise.core.model.granularity import GRANULARITIES
 from tagwise.evaluation.recency_study import METHODS, PAPER_SIZE, PAPER_THRESHOLD
 from tagwise.evaluation.results import Comparison, HitScore, RecencyStudy, RuleStudy
 from tagwise.evaluation.rule_study import MIN_FIRED, NONE, STRICT, scores_at

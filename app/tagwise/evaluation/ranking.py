@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Array
+from tagwise.core.numeric.arrays import Array
 
 
 def best(keys: Array, scores: Array, n: int) -> Array:

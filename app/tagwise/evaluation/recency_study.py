@@ -4,9 +4,9 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Doubles
-from tagwise.core.corpus import Corpus
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Array, Doubles
 from tagwise.evaluation.likeness import Likeness
 from tagwise.evaluation.metrics import Bootstrap, estimate, f1
 from tagwise.evaluation.results import HitScore, RecencyStudy

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tagwise.core.queries import Granularity
+from tagwise.core.model.granularity import Granularity
 
 
 class Thresholds(NamedTuple):

@@ -5,13 +5,13 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, Longs
-from tagwise.core.corpus import Corpus
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
-from tagwise.core.options import TrainingOptions
-from tagwise.core.queries import GRANULARITIES, Granularity
-from tagwise.core.shards import Runner
-from tagwise.core.tags.stereotypes import find_stereotypes
+from tagwise.core.model.granularity import GRANULARITIES, Granularity
+from tagwise.core.model.options import TrainingOptions
+from tagwise.core.numeric.arrays import Array, Ints, Longs
+from tagwise.core.numeric.shards import Runner
+from tagwise.core.training.stereotypes import find_stereotypes
 from tagwise.evaluation.crossvalidation import cross_validate
 from tagwise.evaluation.ranking import best
 from tagwise.evaluation.results import Group, RuleScore, RuleStudy, Thresholds

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from tagwise.core.engine import Engine
-from tagwise.core.learned import Learned
 from tagwise.core.library.library import Library
-from tagwise.core.options import TrainingOptions
-from tagwise.core.shards import Runner, run_locally
-from tagwise.core.training import train
+from tagwise.core.model.options import TrainingOptions
+from tagwise.core.model.served import ServedModel
+from tagwise.core.numeric.shards import Runner, run_locally
+from tagwise.core.training.run import train
 from tagwise.errors import TagwiseError
 from tagwise.evaluation.comparison import compare
 from tagwise.evaluation.crossvalidation import MAX_TESTED
@@ -69,13 +69,13 @@ def _try(
 
     library = whole.without(split.held.post)
     model = train(library, options, lambda _, fraction: stage("Training")(fraction), run)
-    engine, training = Engine(library, Learned.of(model, 0)), library.corpus()
+    engine, training = Engine(library, ServedModel.of(model, 0)), library.corpus()
     notes = [f"Training for the {split.name} split: {note}" for note in model.summary["notes"]]
     items = None
     # Items come first, because the trials of tags write the held-out posts back.
     if library.savers[split.held.item].any():
         baselines = ItemBaselines(training, library.catalogue.hidden, model.groups, options.seed)
-        notes.append(f"On the {split.name} split, “{RECENCY}” is Eq. 11 with alpha {engine.learned.alpha:g}.")
+        notes.append(f"On the {split.name} split, “{RECENCY}” is Eq. 11 with alpha {engine.model.alpha:g}.")
         items = item_trials(engine, baselines, split, stage("Recommending items"))
     else:
         notes.append(f"Items are left out of the {split.name} split: nobody else had saved a held-out one in public.")

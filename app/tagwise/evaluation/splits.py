@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Longs
-from tagwise.core.centroids import sample_of
-from tagwise.core.corpus import Corpus, later_posts
+from tagwise.core.library.corpus import Corpus, later_posts
+from tagwise.core.numeric.arrays import Flags, Longs
+from tagwise.core.training.centroids import sample_of
 
 PER_USER, GLOBAL = "per-user", "global time"
 MAX_USERS = 2000

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Doubles
-from tagwise.core.corpus import Corpus
-from tagwise.core.items.weighting import unit_rows
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Array, Doubles
+from tagwise.core.numeric.matrices import unit_rows
 from tagwise.evaluation.ranking import best, joined
 
 TagBaseline = Callable[[int, int, float, int], Array]

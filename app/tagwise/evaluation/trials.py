@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Doubles, Flags
 from tagwise.core.engine import Engine
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Array, Doubles, Flags
 from tagwise.core.tags.cases import case_of
 from tagwise.evaluation.item_baselines import ItemBaseline, ItemBaselines
 from tagwise.evaluation.splits import Split

@@ -4,7 +4,7 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from tagwise.core.folding import fold, skeleton
+from tagwise.core.text.folding import fold, skeleton
 from tagwise.sample.topics import Topic
 
 

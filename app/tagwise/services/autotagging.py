@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from tagwise import limits
-from tagwise.core.queries import TagQuery, TagSuggestion
+from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.errors import NotFound
 from tagwise.records import Post, PostWrite
 from tagwise.services import posts
-from tagwise.services.replica import Replica
+from tagwise.services.serving.replica import Replica
 from tagwise.settings import Settings
 from tagwise.storage.database import Database
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tagwise.errors import Invalid
 from tagwise.evaluation.results import Evaluation
 from tagwise.evaluation.run import Progress, evaluate
-from tagwise.services.cluster import open_runner
+from tagwise.services.jobs.cluster import open_runner
 from tagwise.services.loading import load_library
 from tagwise.settings import Settings
 from tagwise.storage.database import Database

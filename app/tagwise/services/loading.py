@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from tagwise.core.learned import Learned
 from tagwise.core.library.builder import LibraryBuilder
 from tagwise.core.library.library import Library
+from tagwise.core.model.served import ServedModel
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.storage import keys, loading, merges, model_rows, models
@@ -41,7 +41,7 @@ def load_library(db: Database) -> Library:
     return load_snapshot(db).library
 
 
-def load_model(db: Database) -> tuple[int | None, ModelInfo | None, Learned]:
+def load_model(db: Database) -> tuple[int | None, ModelInfo | None, ServedModel]:
     """The active model's number, and the model if it can be read. Live counts can answer without one."""
     number = None
     try:
@@ -49,9 +49,9 @@ def load_model(db: Database) -> tuple[int | None, ModelInfo | None, Learned]:
             info = models.active_model(connection)
             number = info.id if info else None
             if info is None or not info.available:
-                return number, None, Learned.none()
+                return number, None, ServedModel.none()
             model = model_rows.read_model(connection, info.id, info.summary, user_vectors=False)
-        return number, info, Learned.of(model, info.id)
+        return number, info, ServedModel.of(model, info.id)
     except (Unavailable, MemoryError, sa.exc.SQLAlchemyError):
         raise
     except Exception:
@@ -60,4 +60,4 @@ def load_model(db: Database) -> tuple[int | None, ModelInfo | None, Learned]:
         _log.exception("Model %s is damaged, and is discarded.", number)
         with suppress(Unavailable), writing(db) as write:
             models.discard(write, number)
-        return number, None, Learned.none()
+        return number, None, ServedModel.none()

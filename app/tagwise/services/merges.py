@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tagwise import limits
-from tagwise.core.folding import fold
+from tagwise.core.text.folding import fold
 from tagwise.errors import Conflict, Invalid, NotFound
 from tagwise.records import Merge, check_count, clean_tags, is_id
 from tagwise.storage import merges

@@ -23,7 +23,7 @@ _TAGS = (
     .where(~taggings.c.machine)
     .order_by(taggings.c.post_id, taggings.c.position)
 )
-Rows = Sequence[sa.Row[*tuple[Any, ...]]]
+Records = Sequence[sa.Row[*tuple[Any, ...]]]
 
 
 @dataclass
@@ -34,11 +34,11 @@ class Changes:
     """False if the log no longer reaches back to the follower, or the database has gone back in time."""
     logged: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     """The ids named in the log, by kind. Those with no row below have been deleted."""
-    posts: Rows = ()
+    posts: Records = ()
     tags: dict[int, list[tuple[int, int, str]]] = field(default_factory=lambda: defaultdict(list))
     """Each post's (spelling id, tag id, spelling)."""
-    users: Rows = ()
-    items: Rows = ()
+    users: Records = ()
+    items: Records = ()
     dismissals: dict[tuple[int, int], bool] = field(default_factory=dict)
     keys: dict[str, Key] = field(default_factory=dict)
 
@@ -79,7 +79,7 @@ def _read_rows(connection: sa.Connection, found: Changes) -> None:
         found.keys = keys.read_keys(connection, logged["key"])
 
 
-def _by_id(connection: sa.Connection, table: sa.Table, ids: Collection[int]) -> Rows:
+def _by_id(connection: sa.Connection, table: sa.Table, ids: Collection[int]) -> Records:
     if not ids:
         return ()
     return connection.execute(sa.select(table).where(among(connection, table.c.id, ids)).order_by(table.c.id)).all()

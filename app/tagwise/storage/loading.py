@@ -3,10 +3,10 @@
 import numpy as np
 import sqlalchemy as sa
 
-from tagwise.core.arrays import Longs
-from tagwise.core.corpus import UNDATED
 from tagwise.core.library.builder import LibraryBuilder
+from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Longs
 from tagwise.storage.merges import Alias
 from tagwise.storage.revisions import read_state
 from tagwise.storage.scanning import scan_integers, scan_rows

@@ -14,8 +14,8 @@ import numpy as np
 import orjson
 import sqlalchemy as sa
 
-from tagwise.core.arrays import Array
-from tagwise.core.model import Groups, ItemVectors, Model, Rules, UserWeights
+from tagwise.core.model.stored import Groups, ItemVectors, Rules, StoredModel, UserWeights
+from tagwise.core.numeric.arrays import Array
 from tagwise.storage import schema
 from tagwise.storage.scanning import scan_rows
 
@@ -32,7 +32,7 @@ TABLES = (*_RULES, schema.user_vectors, schema.neighbours, schema.item_vectors, 
 _REALS = ("weight", "confidence")
 _USERS = ("user_id", "neighbour")
 
-Rows = list[tuple[Any, ...]]
+Tuples = list[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Piece:
     columns: Sequence[Array]
     offset: int
 
-    def rows(self, model: int, users: Array | None) -> Rows:
+    def rows(self, model: int, users: Array | None) -> Tuples:
         """The rows to insert. Given `users`, an entry that names anyone else is left out."""
         keep = np.ones(len(self.columns[0]), bool)
         for column, values in zip(_value_columns(self.table), self.columns, strict=True):
@@ -59,7 +59,7 @@ class Piece:
         ]
 
 
-def pieces(model: Model) -> list[Piece]:
+def pieces(model: StoredModel) -> list[Piece]:
     tables: dict[sa.Table, Sequence[Array]] = {
         table: (rules.owner, *rules.antecedent.T, rules.consequent, rules.posts, rules.confidence)
         for table, rules in zip(_RULES, (model.canonical, model.stereotype, model.individual), strict=True)
@@ -73,7 +73,7 @@ def pieces(model: Model) -> list[Piece]:
     ]
 
 
-def array_rows(number: int, model: Model) -> Iterator[tuple[int, str, int, bytes]]:
+def array_rows(number: int, model: StoredModel) -> Iterator[tuple[int, str, int, bytes]]:
     """Rows for the other arrays, in NumPy's file format."""
     for name, array in model.arrays.items():
         file = io.BytesIO()
@@ -82,10 +82,12 @@ def array_rows(number: int, model: Model) -> Iterator[tuple[int, str, int, bytes
             yield number, name, start, bytes(file.getbuffer()[start : start + ARRAY_BLOCK_BYTES])
 
 
-def read_model(connection: sa.Connection, number: int, summary: dict[str, Any], user_vectors: bool = True) -> Model:
+def read_model(
+    connection: sa.Connection, number: int, summary: dict[str, Any], user_vectors: bool = True
+) -> StoredModel:
     """Serving derives user vectors from live counts, and so can leave them out."""
     canonical, stereotype, individual = (_rules(*_read(connection, table, number)) for table in _RULES)
-    return Model(
+    return StoredModel(
         canonical=canonical,
         stereotype=stereotype,
         individual=individual,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 
-from tagwise.core.folding import fold
+from tagwise.core.text.folding import fold
 from tagwise.storage.dialects import among, bulk_insert
 from tagwise.storage.revisions import Counter, Write
 from tagwise.storage.schema import dismissals, items, merged_tags, merges, posts, spellings, taggings, tags, users

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from tagwise.core.arrays import Longs
+from tagwise.core.numeric.arrays import Longs
 
 IDS_AT_ONCE = 20_000
 ROWS_AT_ONCE = 500

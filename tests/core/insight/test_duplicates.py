@@ -2,7 +2,7 @@ import pytest
 
 from tagwise.core.engine import Engine
 from tagwise.core.insight.duplicates import duplicate_tags
-from tagwise.core.learned import Learned
+from tagwise.core.model.served import ServedModel
 from tests.core.support import Site, posts_of, tags_of, untrained
 
 
@@ -53,7 +53,7 @@ def test_the_most_used_group_and_tag_lead_and_pages_join_up():
 
 def test_groups_follow_writes_deletes_and_privacy():
     site = Site(posts_of("a", "map"))
-    engine = Engine(site.library, Learned.none())
+    engine = Engine(site.library, ServedModel.none())
     assert groups_of(engine) == []
     site.write(*posts_of("b", "maps", private=True))
     assert (groups_of(engine), groups_of(engine, user="a"), groups_of(engine, user="b")) == ([], [], [["map", "maps"]])

@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from tagwise.core.corpus import UNDATED
-from tagwise.core.folding import fold
 from tagwise.core.insight.profile import profile_of
 from tagwise.core.insight.rules import list_rules
+from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.literal import LiteralPost
+from tagwise.core.text.folding import fold
 from tests.core.support import DAY, HEAVY, NOW, delete, posts_of, suggest, untrained
 
 

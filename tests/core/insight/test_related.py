@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from tagwise.core.engine import Engine
-from tagwise.core.folding import fold
 from tagwise.core.insight import related
 from tagwise.core.insight.related import related_tags
-from tagwise.core.learned import Learned
+from tagwise.core.model.served import ServedModel
+from tagwise.core.text.folding import fold
 from tests.core.support import TAGS, Site, change_at_random, posts_of, scores_of, tags_of, untrained
 
 
@@ -47,7 +47,7 @@ def expected_scores(posts, tag, user):
 def test_scores_follow_live_changes_however_the_posts_are_found(monkeypatch, seed, latest):
     monkeypatch.setattr(related, "LATEST_POSTS", latest)
     site, random = Site(), Random(seed)
-    engine = Engine(site.library, Learned.none())
+    engine = Engine(site.library, ServedModel.none())
     for _ in range(4):
         change_at_random(site, random, 40)
         for tag in TAGS[:14]:

@@ -1,9 +1,9 @@
 import pytest
 
 from tagwise.core.engine import Engine
-from tagwise.core.folding import fold
 from tagwise.core.insight.rules import list_rules
 from tagwise.core.library.literal import library_of
+from tagwise.core.text.folding import fold
 from tests.core.support import HEAVY, delete, posts_of, trained, untrained
 
 

@@ -4,9 +4,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from tagwise.core.folding import fold
 from tagwise.core.insight.paging import highest
 from tagwise.core.insight.search import list_tags, list_users
+from tagwise.core.text.folding import fold
 from tests.core.support import HEAVY, posts_of, tags_of, untrained
 
 

@@ -13,7 +13,7 @@ from tagwise.api.routing import Router, needs
 from tagwise.errors import Invalid
 from tagwise.formats.options import DateStyle, ImportOptions, parse_columns
 from tagwise.records import check_text
-from tagwise.services.importing_uploads import queue_upload
+from tagwise.services.jobs.uploads import queue_upload
 
 router = Router("Imports")
 

@@ -12,7 +12,7 @@ from tagwise.api import rendering
 from tagwise.api.call import Call
 from tagwise.api.routing import Router, needs
 from tagwise.errors import Unavailable
-from tagwise.services import jobs
+from tagwise.services.jobs import queueing
 
 router = Router("Monitoring")
 
@@ -55,7 +55,7 @@ async def get_status(call: Call) -> replies.Status:
 async def get_metrics(call: Call) -> Response:
     """Prometheus metrics, added up over this server's processes."""
     try:
-        job_counts = await call.replica.read(jobs.count_jobs)
+        job_counts = await call.replica.read(queueing.count_jobs)
     except Unavailable:
         # The other metrics matter most during an outage.
         job_counts = None

@@ -17,7 +17,7 @@ from tagwise.api.routes.predictions import suggest
 from tagwise.api.routing import Router, needs
 from tagwise.core.library.library import Library
 from tagwise.core.library.tally import unpacked
-from tagwise.core.queries import TagQuery
+from tagwise.core.tags.queries import TagQuery
 
 router = Router("Tag suggestions")
 

@@ -13,7 +13,7 @@ from tagwise.api.fields import EXAMPLE_ITEM, Body, Moment, Share, Tag, TagFilter
 from tagwise.api.openapi import example_answer
 from tagwise.api.rendering import as_json
 from tagwise.api.routing import Router, needs
-from tagwise.core.queries import TagAnswer, TagQuery
+from tagwise.core.tags.queries import TagAnswer, TagQuery
 
 router = Router("Tag suggestions")
 

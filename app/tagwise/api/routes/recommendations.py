@@ -14,7 +14,7 @@ from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, Share, Tags, User, User
 from tagwise.api.openapi import example_answer
 from tagwise.api.rendering import as_json
 from tagwise.api.routing import Router, needs
-from tagwise.core.queries import ItemAnswer, ItemFilter, ItemQuery, SimilarQuery
+from tagwise.core.items.queries import ItemAnswer, ItemFilter, ItemQuery, SimilarQuery
 from tagwise.errors import Invalid
 
 router = Router("Item recommendations")
@@ -58,7 +58,7 @@ class Ranking(Selection):
     strategy: Literal["blend", "recency"] = Field(
         default="blend", description="`recency` uses tag recency and TF-IIF alone."
     )
-    alpha: Share | None = Field(default=None, description="For `recency`: 1 ignores recency. Learned by default.")
+    alpha: Share | None = Field(default=None, description="For `recency`: 1 ignores recency. ServedModel by default.")
 
     def query(self, user: str) -> ItemQuery:
         return ItemQuery(

@@ -14,7 +14,7 @@ from tagwise.api.rendering import as_json
 from tagwise.api.routing import Router, needs
 from tagwise.core.insight import duplicates, related, rules, search
 from tagwise.core.insight.shapes import DuplicatePage, RelatedTags, Rule, RulePage, TagPage
-from tagwise.core.queries import Granularity
+from tagwise.core.model.granularity import Granularity
 from tagwise.errors import Invalid
 
 router = Router("Tags")

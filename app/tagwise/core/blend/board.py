@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Floats, Ints, brief, inlined
-from tagwise.core.selection import best
+from tagwise.core.numeric.arrays import Flags, Floats, Ints
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.selection import best
 
 FIRST_ROW = 2
 """Row 0 stays zero, for keys that have no row. Row 1 takes what no longer fits."""
@@ -44,7 +45,7 @@ def candidates(board: Board) -> Ints:
     return board.keys[FIRST_ROW : board.keys[0]]
 
 
-@brief
+@kernel
 def clear(board: Board) -> None:
     slot, keys, values = board
     for row in range(FIRST_ROW, keys[0]):
@@ -56,14 +57,14 @@ def clear(board: Board) -> None:
     keys[0] = FIRST_ROW
 
 
-@brief
+@kernel
 def enter(board: Board, candidates: Ints) -> None:
     """Make these candidates, with no evidence yet."""
     for key in candidates:
         row_for(board.slot, board.keys, key)
 
 
-@brief
+@kernel
 def promise_of(board: Board, weights: Floats, allowed: Flags) -> Floats:
     """A weighted sum of each row, and -1 for rows that may not be offered. `allowed` starts at FIRST_ROW."""
     values = board.values
@@ -76,7 +77,7 @@ def promise_of(board: Board, weights: Floats, allowed: Flags) -> Floats:
     return promise
 
 
-@brief
+@kernel
 def shortlist(board: Board, promise: Floats, n: int, width: int) -> tuple[Ints, Floats]:
     """The n most promising keys and their evidence, widened to `width`."""
     rows = best(promise, board.keys, n)

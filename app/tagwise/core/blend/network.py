@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, brief
 from tagwise.core.blend.signals import Layout
+from tagwise.core.numeric.arrays import Floats, Ints
+from tagwise.core.numeric.compiling import kernel
 
 BEND = -1.0
 
@@ -38,7 +39,7 @@ class Blend(NamedTuple):
         return len(self.first) > 0
 
 
-@brief
+@kernel
 def _scaled(evidence: Floats, scales: Floats) -> Floats:
     scaled = np.empty_like(evidence)
     for row in range(len(evidence)):
@@ -53,7 +54,7 @@ def inputs_of(evidence: Floats, layout: Layout[Any]) -> Floats:
     return np.log(inputs, out=inputs)
 
 
-@brief
+@kernel
 def _layer(inputs: Floats, weights: Floats, bias: Floats) -> Floats:
     hidden = inputs @ weights
     for row in range(len(hidden)):
@@ -62,7 +63,7 @@ def _layer(inputs: Floats, weights: Floats, bias: Floats) -> Floats:
     return hidden
 
 
-@brief
+@kernel
 def _probabilities(outputs: Floats, curve: Floats) -> Floats:
     scores = np.empty_like(outputs)
     for at, output in enumerate(outputs):
@@ -70,7 +71,7 @@ def _probabilities(outputs: Floats, curve: Floats) -> Floats:
     return scores
 
 
-@brief
+@kernel
 def _forward(inputs: Floats, blend: Blend) -> tuple[Floats, Floats, Floats]:
     first = _layer(inputs, blend.first, blend.first_bias)
     last = _layer(first, blend.second, blend.second_bias)
@@ -81,7 +82,7 @@ def _forward(inputs: Floats, blend: Blend) -> tuple[Floats, Floats, Floats]:
     return first, last, outputs
 
 
-@brief
+@kernel
 def _slopes(rows: Ints, first: Floats, last: Floats, blend: Blend) -> Floats:
     """How the output of each of the rows moves with each input."""
     slope = np.empty((len(rows), last.shape[1]), np.float32)
@@ -95,7 +96,7 @@ def _slopes(rows: Ints, first: Floats, last: Floats, blend: Blend) -> Floats:
     return slope @ blend.first.T
 
 
-@brief
+@kernel
 def _strongest(rows: Ints, inputs: Floats, slopes: Floats, kind_of: Ints, kinds: int, last_resort: int) -> Ints:
     strongest = np.full(len(rows), last_resort, np.int32)
     credit, present = np.empty(kinds + 1, np.float32), np.empty(kinds + 1, np.float32)

@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints
 from tagwise.core.blend.board import Board
+from tagwise.core.numeric.arrays import Floats, Ints
 
 Case = TypeVar("Case")
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs
-from tagwise.core.folding import skeleton
+from tagwise.core.blend.reasons import Reason
 from tagwise.core.insight.paging import highest, next_offset
 from tagwise.core.insight.shapes import DuplicatePage, Duplicates
 from tagwise.core.insight.stems import by_stem
 from tagwise.core.insight.view import View
-from tagwise.core.queries import Reason
-from tagwise.core.ranker import Ranker
+from tagwise.core.model.state import State
+from tagwise.core.numeric.arrays import Ints, Longs
+from tagwise.core.text.folding import skeleton
 
 MAX_GROUP = 50
 
@@ -32,10 +32,10 @@ def _group(view: View, tags: Ints) -> Duplicates:
     return {"tags": uses, "into": uses[0]["tag"], "reason": _PLURAL if len(words) > 1 else _SPELLING}
 
 
-def duplicate_tags(ranker: Ranker, user: str | None = None, n: int = 50, offset: int = 0) -> DuplicatePage:
+def duplicate_tags(state: State, user: str | None = None, n: int = 50, offset: int = 0) -> DuplicatePage:
     """The most used groups first. Each suggests its most used tag as the one to keep."""
-    view = View.of(ranker.library, user)
-    codes, tags = _shared(*by_stem(ranker.library.lexicon))
+    view = View.of(state.library, user)
+    codes, tags = _shared(*by_stem(state.library.lexicon))
     seen = view.sees(tags)
     codes, tags = _shared(codes[seen], tags[seen])
     if not len(tags):

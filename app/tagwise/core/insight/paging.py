@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Longs
+from tagwise.core.numeric.arrays import Array, Longs
 
 
 def highest(counts: Array, n: int, offset: int = 0) -> Longs:

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Sparse
 from tagwise.core.insight.paging import highest
 from tagwise.core.insight.rules import rules_of
 from tagwise.core.insight.search import summary_of
 from tagwise.core.insight.shapes import Group, Interest, NextLevel, Profile
 from tagwise.core.insight.timeline import timeline_of
 from tagwise.core.insight.view import View
-from tagwise.core.items.taste import taste_of
-from tagwise.core.learned import Learned
+from tagwise.core.library.history import history_of
 from tagwise.core.library.tally import unpacked
-from tagwise.core.queries import GRANULARITIES
-from tagwise.core.ranker import NO_IDS, Ranker
+from tagwise.core.model.granularity import GRANULARITIES
+from tagwise.core.model.served import ServedModel
+from tagwise.core.model.state import State
+from tagwise.core.numeric.arrays import NO_IDS, Ints, Sparse
 
 TOP_TAGS = 20
 INTERESTS = 10
@@ -22,11 +22,11 @@ RULES = 10
 HALF_LIFE_POSTS = 10
 
 
-def _next_level(learned: Learned, tag_count: int) -> NextLevel | None:
-    ahead = [start for start in (learned.stereotype_from, learned.individual_from) if start > tag_count]
-    if not ahead or tag_count >= learned.individual_from:
+def _next_level(model: ServedModel, tag_count: int) -> NextLevel | None:
+    ahead = [start for start in (model.stereotype_from, model.individual_from) if start > tag_count]
+    if not ahead or tag_count >= model.individual_from:
         return None
-    return {"granularity": GRANULARITIES[learned.level_of(min(ahead))], "remaining": min(ahead) - tag_count}
+    return {"granularity": GRANULARITIES[model.level_of(min(ahead))], "remaining": min(ahead) - tag_count}
 
 
 def _group(view: View, centroids: Sparse, id: int) -> Group | None:
@@ -47,24 +47,24 @@ def _recent_interests(view: View, latest: Ints) -> list[Interest]:
     return [{"tag": t, "weight": w} for t, w in zip(view.spell(tags[top]), weights[top].tolist(), strict=True)]
 
 
-def profile_of(ranker: Ranker, name: str, now: float) -> Profile:
+def profile_of(state: State, name: str, now: float) -> Profile:
     """`now` only tells which dates lie in the future."""
-    library, learned = ranker.library, ranker.learned
+    library, model = state.library, state.model
     view = View.of(library, name)
-    standing, taste = learned.standing(library, view.user), taste_of(library, view.user, now, NO_IDS, NO_IDS)
+    standing, history = model.standing(library, view.user), history_of(library, view.user, now, NO_IDS, NO_IDS)
     tags, uses = unpacked(library.vocabulary.user_tags[view.user])
     top = highest(uses, TOP_TAGS)
     return {
-        **summary_of(ranker, view.user, name),
+        **summary_of(state, view.user, name),
         "private_posts": view.posts - library.public_posts,
         "distinct_tags": len(tags),
-        "thresholds": {"stereotype": learned.stereotype_from, "individual": learned.individual_from},
-        "next_level": _next_level(learned, library.tag_count(view.user)),
-        "stereotype": _group(view, learned.stereotype_centroids, standing.scopes[1]),
-        "community": _group(view, learned.community_centroids, standing.community),
+        "thresholds": {"stereotype": model.stereotype_from, "individual": model.individual_from},
+        "next_level": _next_level(model, library.tag_count(view.user)),
+        "stereotype": _group(view, model.stereotype_centroids, standing.scopes[1]),
+        "community": _group(view, model.community_centroids, standing.community),
         "top_tags": view.counted(tags[top], uses[top]),
-        "recent_interests": _recent_interests(view, taste.posts),
-        "timeline": timeline_of(view, taste.first, taste.last) if np.isfinite(taste.last) else None,
-        "rules": rules_of(view, learned.rulebooks[2], view.user, RULES)[0],
-        "model": learned.number,
+        "recent_interests": _recent_interests(view, history.posts),
+        "timeline": timeline_of(view, history.first, history.last) if np.isfinite(history.last) else None,
+        "rules": rules_of(view, model.rulebooks[2], view.user, RULES)[0],
+        "model": model.number,
     }

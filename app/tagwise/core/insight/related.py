@@ -6,13 +6,14 @@ instead: the asker's own, then the site's latest and, for a tag that is rare amo
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Doubles, Ints, brief, inlined
 from tagwise.core.insight.shapes import RelatedTag, RelatedTags
 from tagwise.core.insight.view import View
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Rows, bounds_of, row_of
+from tagwise.core.library.pool import Ragged, bounds_of, row_of
 from tagwise.core.library.tally import count_of
-from tagwise.core.ranker import Ranker
+from tagwise.core.model.state import State
+from tagwise.core.numeric.arrays import Array, Doubles, Ints
+from tagwise.core.numeric.compiling import inlined, kernel
 
 SAMPLE = 1000
 """How many of the asker's posts are read at most, and how many of others'."""
@@ -22,7 +23,7 @@ _ENOUGH = 100
 
 
 @inlined
-def _carries(tags: Rows, post: int, tag: int) -> bool:
+def _carries(tags: Ragged, post: int, tag: int) -> bool:
     start, end = bounds_of(tags.spans, post)
     found = False
     for at in range(start, end):
@@ -30,8 +31,8 @@ def _carries(tags: Rows, post: int, tag: int) -> bool:
     return found
 
 
-@brief
-def _among(history: Ints, tags: Rows, tag: int, most: int) -> Ints:
+@kernel
+def _among(history: Ints, tags: Ragged, tag: int, most: int) -> Ints:
     """The latest of one user's posts that carry the tag."""
     found, size = np.empty(most, np.int32), 0
     for post in history[::-1]:
@@ -43,7 +44,7 @@ def _among(history: Ints, tags: Rows, tag: int, most: int) -> Ints:
     return found[:size]
 
 
-@brief
+@kernel
 def _latest(posts: PostColumns, asker: int, tag: int, most: int, budget: int) -> tuple[Ints, int]:
     """Others' public posts with the tag, the last created first, and the id at which the search stopped."""
     found, size, post = np.empty(most, np.int32), 0, len(posts.user)
@@ -57,11 +58,11 @@ def _latest(posts: PostColumns, asker: int, tag: int, most: int, budget: int) ->
     return found[:size], post
 
 
-@brief
+@kernel
 def _older(
     posts: PostColumns,
-    histories: Rows,
-    tallies: Rows,
+    histories: Ragged,
+    tallies: Ragged,
     shared: Ints,
     asker: int,
     tag: int,
@@ -119,12 +120,12 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.01 else "under 1%"
 
 
-def related_tags(ranker: Ranker, text: str, user: str | None = None, n: int = 20) -> RelatedTags:
-    view = View.of(ranker.library, user)
+def related_tags(state: State, text: str, user: str | None = None, n: int = 20) -> RelatedTags:
+    view = View.of(state.library, user)
     if (tag := view.find(text)) < 0:
         return {"posts": 0, "tags": []}
     asked, (sample, weights) = int(view.uses[tag]), _sample(view, tag)
-    lengths, beside = ranker.library.posts.tags.take(sample)
+    lengths, beside = state.library.posts.tags.take(sample)
     tags, column = np.unique(beside, return_inverse=True)
     uses = view.uses[tags]
     together = np.minimum(np.bincount(column, np.repeat(weights, lengths)), uses)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs, offsets, span_of
 from tagwise.core.insight.paging import next_offset
 from tagwise.core.insight.shapes import Rule, RulePage
 from tagwise.core.insight.view import View
-from tagwise.core.queries import GRANULARITIES, Granularity
-from tagwise.core.ranker import Ranker
-from tagwise.core.tags.rulebook import Rulebook
+from tagwise.core.model.granularity import GRANULARITIES, Granularity
+from tagwise.core.model.rulebook import Rulebook
+from tagwise.core.model.state import State
+from tagwise.core.numeric.arrays import Ints, Longs, offsets, span_of
 
 
 def _naming(book: Rulebook, first: int, last: int, tag: int) -> Longs:
@@ -66,7 +66,7 @@ def rules_of(
 
 
 def list_rules(
-    ranker: Ranker,
+    state: State,
     granularity: Granularity = "canonical",
     user: str | None = None,
     stereotype: int | None = None,
@@ -75,17 +75,17 @@ def list_rules(
     offset: int = 0,
 ) -> RulePage:
     """Everyone's rules, those of a stereotype (by default the user's), or the user's own."""
-    view, learned, level = View.of(ranker.library, user), ranker.learned, GRANULARITIES.index(granularity)
-    scope = learned.standing(ranker.library, view.user).scopes[level]
+    view, model, level = View.of(state.library, user), state.model, GRANULARITIES.index(granularity)
+    scope = model.standing(state.library, view.user).scopes[level]
     if granularity == "stereotype" and stereotype is not None:
         scope = stereotype
     wanted = None if tag is None else view.find(tag)
-    rules, more = ([], None) if wanted == -1 else rules_of(view, learned.rulebooks[level], scope, n, offset, wanted)
+    rules, more = ([], None) if wanted == -1 else rules_of(view, model.rulebooks[level], scope, n, offset, wanted)
     return {
         "rules": rules,
         "next": more,
         "granularity": granularity,
         "stereotype": scope if granularity == "stereotype" and scope >= 0 else None,
-        "stereotypes": int(learned.stereotype_centroids.keys.max(initial=-1)) + 1,
-        "model": learned.number,
+        "stereotypes": int(model.stereotype_centroids.keys.max(initial=-1)) + 1,
+        "model": model.number,
     }

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Flags, Ints, brief, inlined
 from tagwise.core.insight.paging import highest, next_offset
 from tagwise.core.insight.shapes import TagPage, UserPage, UserSummary
 from tagwise.core.insight.view import View
 from tagwise.core.library.lexicon import letters_of, signature
-from tagwise.core.library.pool import Rows, bounds_of
-from tagwise.core.queries import GRANULARITIES
-from tagwise.core.ranker import Ranker
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.model.granularity import GRANULARITIES
+from tagwise.core.model.state import State
+from tagwise.core.numeric.arrays import Array, Flags, Ints
+from tagwise.core.numeric.compiling import inlined, kernel
 
 _FIRST = 2**31 - 1
 
@@ -19,8 +20,8 @@ def _lower(letter: int) -> int:
     return letter + 32 * ((letter >= 65) & (letter <= 90))
 
 
-@brief
-def _containing(names: Rows, ids: Ints, part: Array) -> Flags:
+@kernel
+def _containing(names: Ragged, ids: Ints, part: Array) -> Flags:
     spans, letters = names
     found = np.zeros(len(ids), np.bool_)
     for at, id in enumerate(ids):
@@ -40,8 +41,8 @@ def _page(ids: Ints, counts: Ints, exact: int, n: int, offset: int) -> Ints:
     return ids[highest(np.where(ids == exact, _FIRST, counts[ids]), n, offset)]
 
 
-def list_tags(ranker: Ranker, query: str = "", user: str | None = None, n: int = 50, offset: int = 0) -> TagPage:
-    view, letters = View.of(ranker.library, user), ranker.library.lexicon.letters
+def list_tags(state: State, query: str = "", user: str | None = None, n: int = 50, offset: int = 0) -> TagPage:
+    view, letters = View.of(state.library, user), state.library.lexicon.letters
     tags, part = np.flatnonzero(view.uses > 0).astype(np.int32), letters_of(query)
     if len(part):
         needed = signature(part)
@@ -51,23 +52,23 @@ def list_tags(ranker: Ranker, query: str = "", user: str | None = None, n: int =
     return {"tags": view.counted(page, view.uses[page]), "total": len(tags), "next": next_offset(len(tags), n, offset)}
 
 
-def summary_of(ranker: Ranker, user: int, name: str) -> UserSummary:
-    tag_count = ranker.library.tag_count(user)
+def summary_of(state: State, user: int, name: str) -> UserSummary:
+    tag_count = state.library.tag_count(user)
     return {
         "user": name,
-        "posts": len(ranker.library.user_posts[user]),
+        "posts": len(state.library.user_posts[user]),
         "tag_count": tag_count,
-        "granularity": GRANULARITIES[ranker.learned.level_of(tag_count)],
+        "granularity": GRANULARITIES[state.model.level_of(tag_count)],
     }
 
 
-def list_users(ranker: Ranker, query: str = "", n: int = 50, offset: int = 0) -> UserPage:
+def list_users(state: State, query: str = "", n: int = 50, offset: int = 0) -> UserPage:
     """Everybody who has a post. Private posts are counted, so this is for operators."""
-    library = ranker.library
+    library = state.library
     users = np.flatnonzero(library.user_posts.lengths() > 0).astype(np.int32)
     if query:
         part = np.frombuffer(bytearray(query, "utf-8"), np.uint8)
         users = users.compress(_containing(library.users.pool.rows, users, part))
     page = _page(users, library.tag_counts, library.users.find(query), n, offset)
-    summaries = [summary_of(ranker, *user) for user in zip(page.tolist(), library.users.many(page), strict=True)]
+    summaries = [summary_of(state, *user) for user in zip(page.tolist(), library.users.many(page), strict=True)]
     return {"users": summaries, "total": len(users), "next": next_offset(len(users), n, offset)}

@@ -4,7 +4,8 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from tagwise.core.queries import Granularity, Reason
+from tagwise.core.blend.reasons import Reason
+from tagwise.core.model.granularity import Granularity
 
 Period = Literal["day", "week", "month", "quarter", "year"]
 

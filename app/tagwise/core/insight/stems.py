@@ -4,9 +4,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Ints, Longs, brief, inlined
 from tagwise.core.library.lexicon import Lexicon, skeleton_code
-from tagwise.core.library.pool import Rows, bounds_of, grown
+from tagwise.core.library.pool import Ragged, bounds_of, grown
+from tagwise.core.numeric.arrays import Flags, Ints, Longs
+from tagwise.core.numeric.compiling import inlined, kernel
 
 NOT_PLURALS = ("news", "https", "windows", "blues", "rails", "pandas", "glasses", "goods", "means", "canvas")
 """Words that mean something else without their last letter."""
@@ -37,8 +38,8 @@ def _stem_end(letters: Ints, start: int, end: int) -> tuple[int, bool]:
     return end, False
 
 
-@brief
-def _codes(names: Rows, tags: Ints, whole: Flags) -> Longs:
+@kernel
+def _codes(names: Ragged, tags: Ints, whole: Flags) -> Longs:
     spans, letters = names
     codes = np.empty(len(tags), np.int64)
     for at, tag in enumerate(tags):

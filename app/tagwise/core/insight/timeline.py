@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Array
 from tagwise.core.insight.paging import highest
 from tagwise.core.insight.shapes import Period, Series, Timeline
 from tagwise.core.insight.view import View
+from tagwise.core.numeric.arrays import Array
 
 MAX_PERIODS = 40
 MAX_SERIES = 6

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Flags, Ints
 from tagwise.core.insight.shapes import TagUse
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Array, Flags, Ints
 
 
 class View(NamedTuple):

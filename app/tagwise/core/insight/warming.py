@@ -5,14 +5,14 @@ from tagwise.core.insight.profile import profile_of
 from tagwise.core.insight.related import older_posts, related_tags
 from tagwise.core.insight.search import list_tags, list_users
 from tagwise.core.insight.view import View
-from tagwise.core.learned import Learned
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.ranker import Ranker
+from tagwise.core.model.served import ServedModel
+from tagwise.core.model.state import State
 
 
 def warm_up_insight() -> None:
     library = library_of([LiteralPost("a", "b", ["x", "y"], 1.0)])
-    scratch = Ranker(library, Learned.none())
+    scratch = State(library, ServedModel.none())
     list_tags(scratch, "x")
     list_users(scratch, "a")
     related_tags(scratch, "x")

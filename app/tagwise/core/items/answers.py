@@ -2,21 +2,24 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board
 from tagwise.core.blend.network import Blend, Scoring
+from tagwise.core.blend.reasons import Reason
 from tagwise.core.items import ranking
 from tagwise.core.items.diversity import diversified
+from tagwise.core.items.queries import ItemAnswer, ItemFilter, ItemQuery, ItemSuggestion
 from tagwise.core.items.ranking import SHORTLIST, ItemLimits
 from tagwise.core.items.signals import LAYOUT
 from tagwise.core.items.signals.interests import CROWDS_LATEST, EXPANDED, LATEST, OWN
 from tagwise.core.items.taste import BY_PEER, BY_TAGS, IN_SEQUENCE, TOGETHER, ItemScene
 from tagwise.core.items.titles import own_titles_of, titles_of
 from tagwise.core.library.library import Library
-from tagwise.core.library.pool import Rows, row_of
+from tagwise.core.library.pool import Ragged, row_of
 from tagwise.core.library.tally import count_of
-from tagwise.core.queries import GRANULARITIES, ItemAnswer, ItemFilter, ItemQuery, ItemSuggestion, Reason
-from tagwise.core.ranker import NO_IDS, Ranker
+from tagwise.core.model.granularity import GRANULARITIES
+from tagwise.core.numeric.arrays import NO_IDS, Floats, Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.ranker import Ranker
 
 _TEXTS = {
     "saved_together": "Saved by people who saved “{}”",
@@ -33,9 +36,9 @@ _UNNAMED = {_PEERS: "Saved by people with similar items or tags", _POPULAR: _TEX
 _CLOSEST_LINK, _CLOSEST_PEER = LAYOUT.position["together_best"], LAYOUT.position["peers_best"]
 
 
-@brief
+@kernel
 def _anchors(
-    items: Ints, places: Ints, kinds: Ints, board: Board, sources: Ints, tags: Board, profiles: Sparse, live: Rows
+    items: Ints, places: Ints, kinds: Ints, board: Board, sources: Ints, tags: Board, profiles: Sparse, live: Ragged
 ) -> Ints:
     """The own item or the tag that each reason names. A tag is named only while a public post gives it to the item."""
     anchors, slot = np.full(len(items), -1, np.int32), board.slot
@@ -104,7 +107,7 @@ def limits_for(library: Library, user: int, only: ItemFilter | None, also_barred
 def _varied(scene: ItemScene, items: Ints, scores: Floats, diversity: float) -> Ints:
     """An order that mixes each shortlist by itself, so that pages agree."""
     parts = [slice(start, start + SHORTLIST) for start in range(0, max(len(items), 1), SHORTLIST)]
-    profiles = scene.learned.profiles
+    profiles = scene.model.profiles
     return np.concatenate([part.start + diversified(items[part], scores[part], profiles, diversity) for part in parts])
 
 
@@ -113,13 +116,13 @@ def _ranked(ranker: Ranker, scene: ItemScene, limits: ItemLimits, query: ItemQue
     board, end = ranker.item_board, query.offset + query.n
     n = -(-end // SHORTLIST) * SHORTLIST if query.diversity else end
     if query.strategy == "recency":
-        alpha = ranker.learned.alpha if query.alpha is None else query.alpha
+        alpha = ranker.model.alpha if query.alpha is None else query.alpha
         items, scores, anchors = ranking.by_recency(scene, board, limits, n, alpha)
         top = np.arange(len(items), dtype=np.int32)
     else:
         items, evidence = ranking.gather(scene, board, limits, n)
         # The blend is fitted on users' histories, and has never seen a request that names tags.
-        scoring = Scoring(evidence, LAYOUT, Blend.built_in() if len(scene.taste.tags) else ranker.learned.item_blend)
+        scoring = Scoring(evidence, LAYOUT, Blend.built_in() if len(scene.taste.tags) else ranker.model.item_blend)
         scores = scoring.scores
         top = ranking.top_items(items, scores, n)
     if query.diversity:
@@ -129,7 +132,7 @@ def _ranked(ranker: Ranker, scene: ItemScene, limits: ItemLimits, query: ItemQue
     if query.strategy == "recency":
         return page, scores[top], np.where(anchors[top] >= 0, _RECENCY, _POPULAR), anchors[top]
     kinds, live = scoring.reasons(top), ranker.library.item_tags.rows
-    anchors = _anchors(page, top, kinds, board, scene.sources, scene.tag_board, scene.learned.profiles, live)
+    anchors = _anchors(page, top, kinds, board, scene.sources, scene.tag_board, scene.model.profiles, live)
     return page, scores[top], kinds, anchors
 
 
@@ -154,4 +157,4 @@ def recommend(ranker: Ranker, query: ItemQuery) -> ItemAnswer:
     if (limits := limits_for(library, user, query.only, given)) is not None:
         items, scores, kinds, anchors = _ranked(ranker, scene, limits, query)
         found = suggestions(library, items, titles_of(library, items), scores, _reasons(scene, kinds, anchors))
-    return {"items": found, "granularity": GRANULARITIES[scene.standing.level], "model": ranker.learned.number}
+    return {"items": found, "granularity": GRANULARITIES[scene.standing.level], "model": ranker.model.number}

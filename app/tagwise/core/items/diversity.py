@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of
+from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import kernel
 
 
-@brief
+@kernel
 def diversified(items: Ints, scores: Floats, profiles: Sparse, diversity: float) -> Ints:
     """An order of ranked items: each next one has the best (1 - d) × score - d × its likeness to those before."""
     order, likeness = np.empty(len(items), np.int32), np.zeros(len(items), np.float32)

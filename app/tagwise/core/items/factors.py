@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Floats, Ints, Sparse, compiled, inlined
-from tagwise.core.corpus import Corpus
-from tagwise.core.matrices import column_counts, scaled
-from tagwise.core.shards import Runner
+from tagwise.core.library.corpus import Corpus
+from tagwise.core.numeric.arrays import Floats, Ints, Sparse
+from tagwise.core.numeric.compiling import bulk_kernel, inlined
+from tagwise.core.numeric.matrices import column_counts, scaled
+from tagwise.core.numeric.shards import Runner
 
 SIZE = 64
 MAX_ITEMS, MAX_USERS, MAX_TAGS = 30_000, 15_000, 4000
@@ -77,7 +78,7 @@ def solve(x: Floats, rows: Ints, weights: Floats, fixed: Floats, gram: Floats, s
         length = shorter
 
 
-@compiled
+@bulk_kernel
 def _sweep(saved: Sparse, start: Floats, fixed: Floats, gram: Floats) -> Floats:
     solved, work = start.copy(), np.zeros((3, SIZE), np.float32)
     for row in range(len(solved)):

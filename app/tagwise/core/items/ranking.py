@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Floats, Ints, Longs, brief, inlined, position_of
 from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, promise_of, shortlist
 from tagwise.core.items.recency import own_items, propose, score_items
 from tagwise.core.items.signals import LAYOUT
 from tagwise.core.items.taste import ItemScene
 from tagwise.core.library.library import Library
-from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.tally import count_of, rows_with
-from tagwise.core.selection import best
+from tagwise.core.numeric.arrays import Flags, Floats, Ints, Longs, position_of
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.selection import best
 
 SHORTLIST = 160
 BOARD_ROWS = 10_000
@@ -27,7 +28,7 @@ class ItemLimits(NamedTuple):
     without_tags: Ints = _NO_IDS
 
 
-@brief
+@kernel
 def _offerable(
     board: Board, savers: Ints, listed: Flags, hidden: Flags, own: Ints, item_of: Ints, barred: Ints
 ) -> Flags:
@@ -48,8 +49,8 @@ def _holds(tallies: Longs, start: int, end: int, tags: Ints, first: int, last: i
     return count_of(tallies[start:end], tag) > 0 or position_of(tags[first:last], tag) >= 0
 
 
-@brief
-def _tagged_as(items: Ints, item_tags: Rows, own_posts: Ints, post_tags: Rows, limits: ItemLimits) -> Flags:
+@kernel
+def _tagged_as(items: Ints, item_tags: Ragged, own_posts: Ints, post_tags: Ragged, limits: ItemLimits) -> Flags:
     (spans, tallies), (own_spans, tags) = item_tags, post_tags
     fits = np.ones(len(items), np.bool_)
     for wanted, asked in (True, limits.with_tags), (False, limits.without_tags):
@@ -112,7 +113,7 @@ def gather(scene: ItemScene, board: Board, limits: ItemLimits, n: int) -> tuple[
 
 def by_recency(scene: ItemScene, board: Board, limits: ItemLimits, n: int, alpha: float) -> tuple[Ints, Floats, Ints]:
     """The second paper's method alone: items, their Eq. 11, and the own item behind each. Popular items fill up."""
-    taste, community, library = scene.taste, scene.learned.community(scene.standing), scene.library
+    taste, community, library = scene.taste, scene.model.community(scene.standing), scene.library
     clear(board)
     own = own_items(scene.posts, taste.posts, taste.first, taste.last, community, scene.spare_slots)
     propose(board, community, own.tags)

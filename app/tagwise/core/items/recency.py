@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Floats, Ints, Sparse, brief, inlined, offsets, position_of, span_of
 from tagwise.core.blend.board import Board, row_for
-from tagwise.core.items.weighting import unit_rows
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import row_of
-from tagwise.core.matrices import top_of
-from tagwise.core.model import ItemVectors
-from tagwise.core.prefetching import expect_weights
+from tagwise.core.library.prefetching import expect_weights
+from tagwise.core.model.stored import ItemVectors
+from tagwise.core.numeric.arrays import Floats, Ints, Sparse, offsets, position_of, span_of
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.matrices import top_of, unit_rows
 
 ITEMS_A_TAG = 200
 _TAGS_AN_ITEM = 24
@@ -72,7 +72,7 @@ def item_score(similarity: np.float32, recency: np.float32, alpha: np.float32) -
     return alpha * similarity + (np.float32(1) - alpha) * recency
 
 
-@brief
+@kernel
 def own_items(
     posts: PostColumns, latest: Ints, first: float, last: float, community: Community, slot: Ints
 ) -> OwnItems:
@@ -121,7 +121,7 @@ def own_items(
     return OwnItems(items, recency, tags[:size], weights)
 
 
-@brief
+@kernel
 def propose(board: Board, community: Community, tags: Ints) -> None:
     """Enter the community's items that share a tag with the user's."""
     for tag in tags:
@@ -130,7 +130,7 @@ def propose(board: Board, community: Community, tags: Ints) -> None:
             row_for(board.slot, board.keys, item)
 
 
-@brief
+@kernel
 def score_items(
     candidates: Ints, own: OwnItems, community: Community, alpha: float, slot: Ints
 ) -> tuple[Floats, Ints, Floats]:

@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Longs, Sparse, brief, inlined, position_of, span_of, value_of
 from tagwise.core.blend.board import FIRST_ROW, Board, clear, enter, row_for
+from tagwise.core.blend.reasons import Reason
 from tagwise.core.items.answers import limits_for, suggestions
+from tagwise.core.items.queries import ItemAnswer, ItemSuggestion, SimilarQuery
 from tagwise.core.items.ranking import ItemLimits, allowed_rows, fitting
 from tagwise.core.items.titles import own_titles_of, titles_of
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Rows, bounds_of, row_of
+from tagwise.core.library.pool import Ragged, bounds_of, row_of
 from tagwise.core.library.tally import COUNT, unpacked
-from tagwise.core.queries import GRANULARITIES, ItemAnswer, ItemSuggestion, Reason, SimilarQuery, TagQuery
+from tagwise.core.model.granularity import GRANULARITIES
+from tagwise.core.numeric.arrays import Floats, Ints, Longs, Sparse, position_of, span_of, value_of
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.selection import best
 from tagwise.core.ranker import Ranker
-from tagwise.core.selection import best
 from tagwise.core.tags.answers import case_for
 from tagwise.core.tags.cases import TagCase, with_item_words
+from tagwise.core.tags.queries import TagQuery
 
 MAX_OWN_POSTS = 10_000
 _TAGS, _SAVERS, _WORDS = range(3)
@@ -46,9 +50,9 @@ def _overlap(stems: Ints, words: Ints, more: Ints) -> float:
     return min(1.0, shared / (np.sqrt(len(stems) * (len(words) + len(more))) + 1))
 
 
-@brief
+@kernel
 def _among_own(
-    own: Ints, posts: PostColumns, wanted: Board, stems: Ints, post_words: Rows, item_words: Rows, rarity: Floats
+    own: Ints, posts: PostColumns, wanted: Board, stems: Ints, post_words: Ragged, item_words: Ragged, rarity: Floats
 ) -> Floats:
     evidence, nothing = np.zeros((len(own), 3), np.float32), np.zeros(0, np.int64)
     for at, post in enumerate(own):
@@ -57,8 +61,8 @@ def _among_own(
     return evidence
 
 
-@brief
-def _co_saved(board: Board, on_item: Ints, posts: PostColumns, timelines: Rows, together: Sparse, item: int) -> None:
+@kernel
+def _co_saved(board: Board, on_item: Ints, posts: PostColumns, timelines: Ragged, together: Sparse, item: int) -> None:
     """The share of the item's latest savers who lately saved each other item, and the model's links."""
     slot, keys, values = board
     savers = on_item[-_LATEST_SAVERS:]
@@ -75,8 +79,10 @@ def _co_saved(board: Board, on_item: Ints, posts: PostColumns, timelines: Rows, 
         values[row_for(slot, keys, together.keys[at]), _SAVERS] += 0.5 * together.weights[at] / together.weights[start]
 
 
-@brief
-def _among_public(board: Board, wanted: Board, stems: Ints, item_tags: Rows, item_words: Rows, rarity: Floats) -> None:
+@kernel
+def _among_public(
+    board: Board, wanted: Board, stems: Ints, item_tags: Ragged, item_words: Ragged, rarity: Floats
+) -> None:
     _, keys, values = board
     for row in range(FIRST_ROW, keys[0]):
         values[row, _TAGS] = _cosine(wanted, row_of(item_tags, keys[row]), stems[:0], rarity)
@@ -90,7 +96,7 @@ def _describe(ranker: Ranker, case: TagCase, own_tags: Ints, wanted: Board) -> I
     tags, weights = np.append(tags, own_tags), np.append(weights, np.ones(len(own_tags)))
     if not len(tags) and len(case.words):
         tags, weights = ranker.rank_tags(case, 5)
-    rarity = ranker.learned.tags.rarity
+    rarity = ranker.model.tags.rarity
     weights = weights * np.append(rarity, 3)[np.minimum(tags, len(rarity))]
     top = np.argsort(-weights, kind="stable")[:200]
     clear(wanted)
@@ -103,7 +109,7 @@ def _describe(ranker: Ranker, case: TagCase, own_tags: Ints, wanted: Board) -> I
 def _candidates(
     ranker: Ranker, user: int, query: SimilarQuery, case: TagCase, limits: ItemLimits
 ) -> tuple[Ints, Floats]:
-    library, learned, wanted = ranker.library, ranker.learned, ranker.item_scene(-1).tag_board
+    library, model, wanted = ranker.library, ranker.model, ranker.item_scene(-1).tag_board
     own, item_words = library.user_posts[user], library.catalogue.words.rows
     post = int(own[library.posts.item[own] == case.item].max(initial=-1))
     case = case._replace(words=with_item_words(library.posts.words[post], case.words))
@@ -115,15 +121,13 @@ def _candidates(
             fitting(items, library, limits, own) & ~np.isin(items, limits.barred) & ~library.catalogue.hidden[items]
         ]
         rows = library.posts.words.rows, item_words
-        return library.posts.item[own], _among_own(own, library.columns, wanted, stems, *rows, learned.tags.rarity)
-    board, by_tag = ranker.item_board, learned.items_by_tag
+        return library.posts.item[own], _among_own(own, library.columns, wanted, stems, *rows, model.tags.rarity)
+    board, by_tag = ranker.item_board, model.items_by_tag
     clear(board)
-    _co_saved(
-        board, library.item_posts[case.item], library.columns, library.user_posts.rows, learned.together, case.item
-    )
+    _co_saved(board, library.item_posts[case.item], library.columns, library.user_posts.rows, model.together, case.item)
     for tag in leading[leading < len(by_tag.indptr) - 1].tolist():
         enter(board, by_tag.keys[by_tag.indptr[tag] : by_tag.indptr[tag + 1]])
-    _among_public(board, wanted, stems, library.item_tags.rows, item_words, learned.tags.rarity)
+    _among_public(board, wanted, stems, library.item_tags.rows, item_words, model.tags.rarity)
     rows_kept = FIRST_ROW + np.flatnonzero(allowed_rows(board, library, user, limits))
     return board.keys[rows_kept], board.values[rows_kept, :3]
 
@@ -141,5 +145,5 @@ def similar_items(ranker: Ranker, query: SimilarQuery) -> ItemAnswer:
         own = library.user_posts[user if query.own_only else -1]
         titles = own_titles_of(library, items[top], own) if len(own) else titles_of(library, items[top])
         found = suggestions(library, items[top], titles, scores[top], reasons)
-    level = ranker.learned.level_of(library.tag_count(user))
-    return {"items": found, "granularity": GRANULARITIES[level], "model": ranker.learned.number}
+    level = ranker.model.level_of(library.tag_count(user))
+    return {"items": found, "granularity": GRANULARITIES[level], "model": ranker.model.number}

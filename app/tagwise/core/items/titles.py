@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, brief
 from tagwise.core.library.library import Library
-from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.numeric.arrays import Ints
+from tagwise.core.numeric.compiling import kernel
 
 _FIRST_POSTS = 8
 
 
-@brief
-def _titled_posts(items: Ints, savers: Rows, titles: Rows) -> Ints:
+@kernel
+def _titled_posts(items: Ints, savers: Ragged, titles: Ragged) -> Ints:
     found = np.full(len(items), -1, np.int32)
     for at, item in enumerate(items):
         start, end = bounds_of(savers.spans, item)

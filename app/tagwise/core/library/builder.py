@@ -5,19 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagwise.core.arrays import Ints, Longs, compiled, offsets
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.library import Library
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.variants import Variants
-from tagwise.core.words import split_many
+from tagwise.core.numeric.arrays import Ints, Longs, offsets
+from tagwise.core.numeric.compiling import bulk_kernel
+from tagwise.core.text.words import split_many
 
 Optionals = Sequence[str | None]
 
 
-@compiled
+@bulk_kernel
 def _by_post(post: Ints, spelling: Ints, tag_of: Ints, posts: int) -> tuple[Ints, Ints]:
     """Each post's number of distinct tags, and one spelling of each, in order of post and tag."""
     ends = np.zeros(posts + 1, np.int64)
@@ -39,7 +40,7 @@ def _by_post(post: Ints, spelling: Ints, tag_of: Ints, posts: int) -> tuple[Ints
     return lengths, placed[:kept]
 
 
-@compiled
+@bulk_kernel
 def _insert(spellings: Ints, first: int, end: int, spelling: int, tag_of: Ints) -> int:
     at = end
     while at > first and tag_of[spellings[at - 1]] > tag_of[spelling]:

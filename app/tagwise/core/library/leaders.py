@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints
+from tagwise.core.numeric.arrays import Array, Ints
 
 
 class Leaders:

@@ -5,27 +5,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Flags, Ints, Longs, compiled, inlined
-from tagwise.core.folding import fold, skeleton
 from tagwise.core.library.names import Names, Texts
-from tagwise.core.library.pool import Pool, Rows, grown, row_of
-from tagwise.core.words import mix, split_many
+from tagwise.core.library.pool import Pool, Ragged, grown, row_of
+from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs
+from tagwise.core.numeric.compiling import bulk_kernel, inlined
+from tagwise.core.text.folding import fold, skeleton
+from tagwise.core.text.words import mix, split_many
 
 PHRASE_WORDS = 4
 BUCKETS = 2**18
 
 
 class Phrases(NamedTuple):
-    words: Rows
+    words: Ragged
     """Each tag's words."""
     code: Ints
     """A hash of each tag's first words."""
-    buckets: Rows
+    buckets: Ragged
     """The tags whose code leaves each remainder."""
 
 
 class Letters(NamedTuple):
-    names: Rows
+    names: Ragged
     """Each tag's skeleton, as code points."""
     signature: Longs
 
@@ -39,16 +40,16 @@ def signature(letters: Ints) -> int:
     return bits
 
 
-@compiled
-def _signatures(names: Rows, tags: Ints) -> Longs:
+@bulk_kernel
+def _signatures(names: Ragged, tags: Ints) -> Longs:
     found = np.zeros(len(tags), np.int64)
     for at, tag in enumerate(tags):
         found[at] = signature(row_of(names, tag))
     return found
 
 
-@compiled
-def _phrase_codes(words: Rows, tags: Ints) -> Ints:
+@bulk_kernel
+def _phrase_codes(words: Ragged, tags: Ints) -> Ints:
     codes = np.zeros(len(tags), np.int32)
     for at, tag in enumerate(tags):
         for word in row_of(words, tag)[:PHRASE_WORDS]:

@@ -10,18 +10,18 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Doubles, Flags, Ints, offsets
-from tagwise.core.corpus import Corpus
-from tagwise.core.folding import fold
 from tagwise.core.library import tally
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.names import Names
-from tagwise.core.library.pool import Pool, Rows, grown
+from tagwise.core.library.pool import Pool, Ragged, grown
 from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.timelines import link, timelines_of
 from tagwise.core.library.vocabulary import Vocabulary
-from tagwise.core.words import split
+from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, offsets
+from tagwise.core.text.folding import fold
+from tagwise.core.text.words import split
 
 POPULAR_ITEMS = 192
 
@@ -33,7 +33,7 @@ class PostColumns(NamedTuple):
     item: Ints
     time: Doubles
     private: Flags
-    tags: Rows
+    tags: Ragged
 
 
 class Library:

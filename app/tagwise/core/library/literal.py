@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tagwise.core.corpus import UNDATED
-from tagwise.core.folding import fold
 from tagwise.core.library.builder import LibraryBuilder
+from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.library import Library
+from tagwise.core.text.folding import fold
 
 
 class LiteralPost(NamedTuple):

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, brief
-from tagwise.core.library.pool import Pool, Rows, bounds_of
+from tagwise.core.library.pool import Pool, Ragged, bounds_of
+from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.numeric.compiling import kernel
 
 _HASH_BITS = 2**31 - 1
 
 
-@brief
-def _joined(rows: Rows, wanted: Ints) -> Array:
+@kernel
+def _joined(rows: Ragged, wanted: Ints) -> Array:
     (spans, data), size = rows, 0
     for row in wanted:
         start, end = bounds_of(spans, row)

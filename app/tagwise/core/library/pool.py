@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints, brief, compiled, inlined, offsets
+from tagwise.core.numeric.arrays import Array, Ints, offsets
+from tagwise.core.numeric.compiling import bulk_kernel, inlined, kernel
 
 MAX_ENTRIES = 2**31 - 1
 
 
-class Rows(NamedTuple):
+class Ragged(NamedTuple):
     spans: Ints
     """The start and end in `data` of each row."""
     data: Array
@@ -20,15 +21,15 @@ def bounds_of(spans: Ints, row: int) -> tuple[int, int]:
     return (spans[row, 0], spans[row, 1]) if 0 <= row < len(spans) else (0, 0)
 
 
-@brief
-def row_of(rows: Rows, row: int) -> Array:
+@kernel
+def row_of(rows: Ragged, row: int) -> Array:
     """One row, which is empty when unknown."""
     start, end = bounds_of(rows.spans, row)
     return rows.data[start:end]
 
 
-@compiled
-def _gather(rows: Rows, wanted: Ints, into: Array) -> None:
+@bulk_kernel
+def _gather(rows: Ragged, wanted: Ints, into: Array) -> None:
     at = 0
     for row in wanted:
         for position in range(rows.spans[row, 0], rows.spans[row, 1]):
@@ -51,7 +52,7 @@ class Pool:
     """A row that outgrows its place moves to the end; a full pool is packed again, so garbage stays bounded."""
 
     def __init__(self, dtype: type) -> None:
-        self.rows = Rows(np.zeros((0, 2), np.int32), np.zeros(0, dtype))
+        self.rows = Ragged(np.zeros((0, 2), np.int32), np.zeros(0, dtype))
         self.used = 0
         self._room: dict[int, int] = {}
 
@@ -82,7 +83,7 @@ class Pool:
     def cover(self, size: int) -> None:
         """Make rows below `size` addressable."""
         if size > len(self.rows.spans):
-            self.rows = Rows(grown(self.rows.spans, size), self.rows.data)
+            self.rows = Ragged(grown(self.rows.spans, size), self.rows.data)
 
     def take(self, wanted: Array) -> tuple[Ints, Array]:
         """The lengths of some rows, and their entries end to end."""
@@ -139,5 +140,5 @@ class Pool:
         _gather(self.rows, np.flatnonzero(lengths).astype(np.int32), data)
         spans = np.empty_like(self.rows.spans)
         spans[:, 0], spans[:, 1] = bounds[:-1], bounds[1:]
-        self.rows = Rows(spans, data)
+        self.rows = Ragged(spans, data)
         self._room.clear()

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tagwise.core.arrays import Doubles, Flags, Ints
 from tagwise.core.library.names import Texts
 from tagwise.core.library.pool import Pool, grown
 from tagwise.core.library.variants import Variants
+from tagwise.core.numeric.arrays import Doubles, Flags, Ints
 
 
 @dataclass

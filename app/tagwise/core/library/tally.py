@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Ints, Longs, brief, inlined, place_in
-from tagwise.core.library.pool import Pool, Rows
+from tagwise.core.library.pool import Pool, Ragged
+from tagwise.core.numeric.arrays import Flags, Ints, Longs, place_in
+from tagwise.core.numeric.compiling import inlined, kernel
 
 COUNT = 2**32 - 1
 _BLOCK = 64
@@ -22,8 +23,8 @@ def count_of(entries: Longs, key: int) -> int:
     return entries[at] & COUNT if at < len(entries) and entries[at] >> 32 == key else 0
 
 
-@brief
-def _change(rows: Rows, row: int, keys: Ints, step: int) -> None:
+@kernel
+def _change(rows: Ragged, row: int, keys: Ints, step: int) -> None:
     spans, data = rows
     for key in keys:
         start, end = spans[row, 0], spans[row, 1]
@@ -55,7 +56,7 @@ def count(tally: Pool, row: int, keys: Ints, step: int) -> None:
     _change(tally.rows, row, keys, step)
 
 
-@brief
+@kernel
 def _holding(spans: Ints, entries: Longs, key: int) -> Flags:
     # One straight pass finds the blocks that hold the key, and rules out most rows without a search.
     blocks = np.ones(len(entries) // _BLOCK + 1, np.bool_)

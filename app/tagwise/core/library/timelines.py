@@ -3,8 +3,9 @@
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Doubles, Ints, brief
-from tagwise.core.library.pool import Pool, Rows
+from tagwise.core.library.pool import Pool, Ragged
+from tagwise.core.numeric.arrays import Doubles, Ints
+from tagwise.core.numeric.compiling import inlined, kernel
 
 
 def timelines_of(posts: Ints, owner: Ints, owners: int) -> Pool:
@@ -20,8 +21,8 @@ def link(timelines: Pool, row: int, post: int, time: Doubles, step: int) -> None
     _relink(timelines.rows, row, post, time, step)
 
 
-@brief
-def _relink(rows: Rows, row: int, post: int, time: Doubles, step: int) -> None:
+@kernel
+def _relink(rows: Ragged, row: int, post: int, time: Doubles, step: int) -> None:
     spans, data = rows
     at = spans[row, 1]
     spans[row, 1] += step
@@ -35,3 +36,12 @@ def _relink(rows: Rows, row: int, post: int, time: Doubles, step: int) -> None:
         while carried != post:
             at -= 1
             carried, data[at] = data[at], carried
+
+
+@inlined
+def first_from(posts: Ints, low: int, high: int, time: Doubles, moment: float) -> int:
+    """Where the posts from a moment on start, in the part of a timeline from `low` to `high`."""
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (low, middle) if time[posts[middle]] >= moment else (middle + 1, high)
+    return low

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Ints
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.tally import unpacked
+from tagwise.core.numeric.arrays import Array, Ints
 
 _POSTS_A_ROW = 64
 

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Ints, Longs, brief
-from tagwise.core.corpus import Corpus
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon
-from tagwise.core.library.pool import Rows, grown, row_of
+from tagwise.core.library.pool import Ragged, grown, row_of
 from tagwise.core.library.tally import count, count_of, tally_of
+from tagwise.core.numeric.arrays import Flags, Ints, Longs
+from tagwise.core.numeric.compiling import kernel
 
 POPULAR_TAGS = 24
 
@@ -21,8 +22,8 @@ class _Uses(NamedTuple):
     public_variants: Ints
 
 
-@brief
-def _choose(tags: Ints, spellings_of: Rows, variant: Flags, uses: _Uses) -> Ints:
+@kernel
+def _choose(tags: Ints, spellings_of: Ragged, variant: Flags, uses: _Uses) -> Ints:
     chosen = np.full(len(tags), -1, np.int32)
     for at, tag in enumerate(tags):
         spellings = row_of(spellings_of, tag)

@@ -4,21 +4,23 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints
 from tagwise.core.blend.network import Scoring
+from tagwise.core.blend.reasons import Reason
 from tagwise.core.library.lexicon import letters_of, skeleton_code
 from tagwise.core.library.library import Library
 from tagwise.core.library.tally import unpacked
-from tagwise.core.queries import GRANULARITIES, Reason, TagAnswer, TagQuery, TagSuggestion
-from tagwise.core.ranker import NO_IDS, Ranker
+from tagwise.core.model.granularity import GRANULARITIES
+from tagwise.core.model.rulebook import strongest_rule
+from tagwise.core.numeric.arrays import NO_IDS, Floats, Ints
+from tagwise.core.ranker import Ranker
 from tagwise.core.tags import ranking
 from tagwise.core.tags.backoff import POPULAR, RECENT, by_rules
 from tagwise.core.tags.cases import TagCase, TagScene, with_item_words
 from tagwise.core.tags.completion import fits
+from tagwise.core.tags.queries import TagAnswer, TagQuery, TagSuggestion
 from tagwise.core.tags.ranking import TagLimits
-from tagwise.core.tags.rulebook import strongest_rule
 from tagwise.core.tags.signals import LAYOUT
-from tagwise.core.words import split
+from tagwise.core.text.words import split
 
 _TEXTS = {
     "item": "Others gave this item this tag",
@@ -69,7 +71,7 @@ def case_for(library: Library, user: int, query: TagQuery, chosen: Ints = NO_IDS
 def _rule_reason(scene: TagScene, level: int, tag: int, chosen: Mapping[int, str]) -> Reason:
     confidence, antecedent = 0.0, NO_IDS
     if chosen:
-        book = scene.learned.rulebooks[level]
+        book = scene.model.rulebooks[level]
         confidence, antecedent = strongest_rule(book, scene.standing.scopes[level], scene.case.chosen, tag)
     if confidence:
         cues = " and ".join(f"“{chosen[cue]}”" for cue in antecedent.tolist() if cue >= 0)
@@ -88,7 +90,7 @@ def _reason(scene: TagScene, kind: str, tag: int, chosen: Mapping[int, str]) -> 
 def _blended(ranker: Ranker, scene: TagScene, limits: TagLimits, query: TagQuery) -> tuple[Ints, Floats, list[str]]:
     lexicon = ranker.library.lexicon
     tags, evidence = ranking.gather(scene, ranker.tag_board, limits, query.n)
-    scoring = Scoring(evidence, LAYOUT, ranker.learned.tag_blend)
+    scoring = Scoring(evidence, LAYOUT, ranker.model.tag_blend)
     scores = scoring.scores if limits.typed is None else scoring.scores * fits(tags, lexicon.letters, limits.typed)
     top = ranking.top_tags(tags, scores, lexicon.skeleton, query.n)
     if query.min_score:
@@ -132,4 +134,4 @@ def suggest_tags(ranker: Ranker, query: TagQuery) -> TagAnswer:
         {"tag": spelling, "score": score, "reason": _reason(scene, kind, tag, chosen)}
         for tag, spelling, score, kind in zip(tags.tolist(), spellings, shown, kinds, strict=True)
     ]
-    return {"tags": suggestions, "granularity": GRANULARITIES[scene.standing.level], "model": ranker.learned.number}
+    return {"tags": suggestions, "granularity": GRANULARITIES[scene.standing.level], "model": ranker.model.number}

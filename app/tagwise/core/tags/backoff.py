@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints
 from tagwise.core.library.tally import unpacked
+from tagwise.core.model.rulebook import fired
+from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.ranking import TagLimits, allowed_among
-from tagwise.core.tags.rulebook import fired
 
 RECENT, POPULAR = -1, -2
 _LATEST_POSTS = 50
@@ -26,7 +26,7 @@ class Offer(NamedTuple):
 def _stages(scene: TagScene) -> Iterator[tuple[int, Ints, Array]]:
     library, standing = scene.library, scene.standing
     for level in range(standing.level, -1, -1):
-        book = scene.learned.rulebooks[level]
+        book = scene.model.rulebooks[level]
         rules = fired(book, standing.scopes[level], scene.case.chosen)
         rules = rules[np.lexsort((book.consequent[rules], -book.posts[rules], -book.confidence[rules]))]
         yield level, book.consequent[rules], book.confidence[rules]

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs
 from tagwise.core.library.library import Library, PostColumns
-from tagwise.core.words import MAX_WORDS, completed
+from tagwise.core.numeric.arrays import Ints, Longs
+from tagwise.core.text.words import MAX_WORDS, completed
 
 if TYPE_CHECKING:
-    from tagwise.core.learned import Learned, Standing
+    from tagwise.core.model.served import ServedModel, Standing
 
 
 class TagCase(NamedTuple):
@@ -27,7 +27,7 @@ class TagScene(NamedTuple):
 
     case: TagCase
     library: Library
-    learned: "Learned"
+    model: "ServedModel"
     standing: "Standing"
     posts: PostColumns
     history: Ints

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Longs, brief, inlined
 from tagwise.core.library.lexicon import Letters, signature
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.numeric.arrays import Floats, Ints, Longs
+from tagwise.core.numeric.compiling import inlined, kernel
 
 AT_START, INSIDE, PAST_TYPO = 1.0, 0.3, 0.05
 """What a match of each kind multiplies a tag's score by."""
@@ -46,7 +47,7 @@ def _possible(wanted: int, present: int, typed: Ints) -> bool:
     return missing == 0 or (len(typed) >= TYPO_FROM and missing & (missing - 1) == 0)
 
 
-@brief
+@kernel
 def fits(tags: Ints, letters: Letters, typed: Ints) -> Floats:
     """How well each tag fits, and 0 where it does not."""
     (spans, names), signatures, wanted = letters.names, letters.signature, signature(typed)
@@ -58,7 +59,7 @@ def fits(tags: Ints, letters: Letters, typed: Ints) -> Floats:
     return found
 
 
-@brief
+@kernel
 def completions(letters: Letters, typed: Ints, public: Ints, own: Longs) -> Ints:
     """The user's own tags that fit, and the most used public ones. Rare tags are searched only when needed."""
     (spans, names), signatures, wanted = letters.names, letters.signature, signature(typed)

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Floats, Ints, Longs, brief, position_of
 from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, promise_of, shortlist
 from tagwise.core.library.tally import count_of, unpacked
-from tagwise.core.selection import best
+from tagwise.core.numeric.arrays import Flags, Floats, Ints, Longs, position_of
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import best
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.completion import completions, fits
 from tagwise.core.tags.signals import LAYOUT
@@ -28,7 +29,7 @@ class TagLimits(NamedTuple):
     """The letters that a tag must fit."""
 
 
-@brief
+@kernel
 def offerable(keys: Ints, public: Ints, own: Longs, skeleton: Longs, barred: Longs, own_only: bool) -> Flags:
     """The privacy check for tags: one is offered only if it is on a live post that the asker may see."""
     allowed = np.empty(len(keys), np.bool_)
@@ -85,7 +86,7 @@ def gather(scene: TagScene, board: Board, limits: TagLimits, n: int) -> tuple[In
     return tags, evidence
 
 
-@brief
+@kernel
 def top_tags(tags: Ints, scores: Floats, skeleton: Longs, n: int) -> Ints:
     """The positions of the best n, passing over a tag that is only another spelling of a better one."""
     order, kept = best(scores, tags, len(tags)), 0

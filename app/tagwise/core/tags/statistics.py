@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Floats
-from tagwise.core.corpus import Corpus
-from tagwise.core.matrices import column_counts
+from tagwise.core.library.corpus import Corpus
+from tagwise.core.numeric.arrays import Floats
+from tagwise.core.numeric.matrices import column_counts
 
 
 class TagStatistics(NamedTuple):

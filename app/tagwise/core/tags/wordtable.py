@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.arrays import Array, Floats, Ints, Sparse, compiled, offsets
-from tagwise.core.corpus import Corpus
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
-from tagwise.core.library.pool import Rows, row_of
-from tagwise.core.matrices import column_counts, scaled, top_product
-from tagwise.core.shards import Runner
-from tagwise.core.words import MAX_WORDS, TEXT, completed
+from tagwise.core.library.pool import Ragged, row_of
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, offsets
+from tagwise.core.numeric.compiling import bulk_kernel
+from tagwise.core.numeric.matrices import column_counts, scaled, top_product
+from tagwise.core.numeric.shards import Runner
+from tagwise.core.text.words import MAX_WORDS, TEXT, completed
 
 MAX_POSTS, MAX_KNOWN_WORDS = 200_000, 60_000
 TAGS_A_WORD = 48
@@ -35,8 +36,8 @@ class WordTable(NamedTuple):
         return cls(keys, weights, indptr, keys, weights, weights)
 
 
-@compiled
-def _documents(posts: Ints, items: Ints, post_words: Rows, item_words: Rows) -> tuple[Ints, Ints]:
+@bulk_kernel
+def _documents(posts: Ints, items: Ints, post_words: Ragged, item_words: Ragged) -> tuple[Ints, Ints]:
     size = 0
     for at, post in enumerate(posts):
         size += len(row_of(post_words, post)) + len(row_of(item_words, items[at]))
@@ -47,7 +48,7 @@ def _documents(posts: Ints, items: Ints, post_words: Rows, item_words: Rows) -> 
     return lengths, words[:size]
 
 
-@compiled
+@bulk_kernel
 def _fit_softmax(documents: Sparse, labels: Sparse, pairs: Sparse, bias: Floats, order: Array) -> Floats:
     """AdaGrad on a softmax over the tags that a post's words reach, from the tags' own frequency as a start."""
     weight, squares = np.zeros(len(pairs.keys), np.float32), np.full(len(pairs.keys), 2e-3, np.float32)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Array, Ints
 from tagwise.core.library.library import Library
-from tagwise.core.options import TrainingOptions
+from tagwise.core.model.options import TrainingOptions
+from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.ranker import Ranker
 from tagwise.core.tags.backoff import by_rules
 from tagwise.core.tags.cases import case_of

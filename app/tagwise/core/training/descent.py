@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from tagwise.core.arrays import Floats
 from tagwise.core.blend.network import BEND, Blend, inputs_of
 from tagwise.core.blend.signals import Layout
+from tagwise.core.numeric.arrays import Floats
 from tagwise.core.training.examples import Example
 
 HIDDEN = (64, 32)

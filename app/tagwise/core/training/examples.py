@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Floats
 from tagwise.core.library.library import Library
+from tagwise.core.numeric.arrays import Flags, Floats
 from tagwise.core.ranker import Ranker
 from tagwise.core.tags.cases import TagCase, case_of
 from tagwise.core.training.holdout import Holdout

@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from tagwise.core.arrays import Doubles
 from tagwise.core.blend.network import BEND, Blend, Scoring
 from tagwise.core.blend.signals import Layout
+from tagwise.core.numeric.arrays import Doubles
 from tagwise.core.training.descent import fit_network
 from tagwise.core.training.examples import Example, gain_at
 

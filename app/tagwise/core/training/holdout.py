@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Ints
-from tagwise.core.corpus import Corpus, later_posts
+from tagwise.core.library.corpus import Corpus, later_posts
+from tagwise.core.numeric.arrays import Flags, Ints
 
 MAX_USERS = 4000
 _LATEST_SHARE = 0.4

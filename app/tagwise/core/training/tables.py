@@ -5,24 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.arrays import Flags, Sparse
 from tagwise.core.blend.network import Blend
-from tagwise.core.corpus import Corpus
-from tagwise.core.items import links
-from tagwise.core.items.communities import find_communities
 from tagwise.core.items.factors import fit_factors
-from tagwise.core.items.weighting import community_item_vectors, inverse_user_frequency, tf_iuf
-from tagwise.core.learned import flattened
+from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
-from tagwise.core.matrices import column_counts
-from tagwise.core.model import Groups, Model, UserWeights
-from tagwise.core.options import TrainingOptions
-from tagwise.core.shards import Runner
-from tagwise.core.tags.mining import mine_rules
+from tagwise.core.model.options import TrainingOptions
+from tagwise.core.model.served import flattened
+from tagwise.core.model.stored import Groups, StoredModel, UserWeights
+from tagwise.core.numeric.arrays import Flags, Sparse
+from tagwise.core.numeric.matrices import column_counts
+from tagwise.core.numeric.shards import Runner
 from tagwise.core.tags.statistics import lateness_of, tag_statistics
-from tagwise.core.tags.stereotypes import find_stereotypes
 from tagwise.core.tags.wordtable import fit_words
+from tagwise.core.training import links
 from tagwise.core.training.choices import Choices
+from tagwise.core.training.communities import find_communities
+from tagwise.core.training.mining import mine_rules
+from tagwise.core.training.stereotypes import find_stereotypes
+from tagwise.core.training.weighting import community_item_vectors, inverse_user_frequency, tf_iuf
 
 Progress = Callable[[str, float], None]
 
@@ -40,7 +40,7 @@ def fit_tables(
     options: TrainingOptions,
     progress: Progress,
     run: Runner,
-) -> Model:
+) -> StoredModel:
     public, seed = corpus.public, options.seed
     progress("finding stereotypes", 0.0)
     stereotypes = find_stereotypes(public.user_tags, options.stereotypes, seed)
@@ -82,6 +82,6 @@ def fit_tables(
         "rules": {name: len(table.owner) for name, table in rules.items()},
     }
     groups = Groups(placed, stereotypes.labels[placed], communities.labels[placed])
-    return Model(
+    return StoredModel(
         canonical, stereotype, individual, groups, _rows(vectors), _rows(neighbours), item_vectors, arrays, summary
     )

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from tagwise import limits
-from tagwise.core.folding import fold
+from tagwise.core.text.folding import fold
 from tagwise.errors import TooLarge, Unavailable
 from tagwise.records import UNDATED, PostWrite, from_micros
 

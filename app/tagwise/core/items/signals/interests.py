@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of, value_of
 from tagwise.core.blend.board import FIRST_ROW, Board, clear, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
-from tagwise.core.items.taste import ItemScene, Taste
-from tagwise.core.library.pool import Rows, bounds_of
-from tagwise.core.prefetching import expect_rows, expect_weights
-from tagwise.core.selection import best
-from tagwise.core.tags.rulebook import Rulebook, rules_for
+from tagwise.core.items.taste import ItemScene
+from tagwise.core.library.history import History
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows, expect_weights
+from tagwise.core.model.rulebook import Rulebook, rules_for
+from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of, value_of
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import best
 
 TAG_COLUMNS = 5
 OWN, LATEST, EXPANDED, CROWDS, CROWDS_LATEST = range(TAG_COLUMNS)
 _LEADING_TAGS = 8
 
 
-@brief
-def _profile(tags: Board, taste: Taste, post_tags: Rows, profiles: Sparse, rarity: Floats) -> Ints:
+@kernel
+def _profile(tags: Board, taste: History, post_tags: Ragged, profiles: Sparse, rarity: Floats) -> Ints:
     """Put the taste's tags on their board, and return the rows of the heaviest of the latest."""
     expect_rows(post_tags, taste.posts)
     expect_weights(profiles, taste.items[:64])
@@ -47,7 +49,7 @@ def _profile(tags: Board, taste: Taste, post_tags: Rows, profiles: Sparse, rarit
     return leading(tags, LATEST)
 
 
-@brief
+@kernel
 def leading(tags: Board, column: int) -> Ints:
     """The rows of the heaviest tags in a column."""
     weights = np.full(tags.keys[0], -1, np.float32)
@@ -57,7 +59,7 @@ def leading(tags: Board, column: int) -> Ints:
     return best(weights, tags.keys, _LEADING_TAGS)
 
 
-@brief
+@kernel
 def _expand(tags: Board, cues: Ints, book: Rulebook, scope: int) -> None:
     """Fire rules from the latest tags. A tag that fires one is struck out, so coarser rules take only the rest."""
     slot, keys, values = tags
@@ -68,7 +70,7 @@ def _expand(tags: Board, cues: Ints, book: Rulebook, scope: int) -> None:
             cues[at] = 0
 
 
-@brief
+@kernel
 def _propose(board: Board, tags: Board, by_tag: Sparse, column: int) -> None:
     slot, keys, values = board
     for source in range(TAG_COLUMNS):
@@ -84,7 +86,7 @@ def _propose(board: Board, tags: Board, by_tag: Sparse, column: int) -> None:
                 values[row_for(slot, keys, by_tag.keys[at]), column] += tags.values[row, source] * by_tag.weights[at]
 
 
-@brief
+@kernel
 def _match(items: Ints, evidence: Floats, tags: Board, profiles: Sparse, column: int) -> None:
     slot, _, values = tags
     expect_weights(profiles, items)
@@ -97,15 +99,15 @@ def _match(items: Ints, evidence: Floats, tags: Board, profiles: Sparse, column:
 
 
 def _gather(scene: ItemScene, board: Board, column: int) -> None:
-    tags, learned, standing = scene.tag_board, scene.learned, scene.standing
-    cues = _profile(tags, scene.taste, scene.posts.tags, learned.profiles, learned.tags.rarity)
+    tags, model, standing = scene.tag_board, scene.model, scene.standing
+    cues = _profile(tags, scene.taste, scene.posts.tags, model.profiles, model.tags.rarity)
     for level in range(standing.level, -1, -1):
-        _expand(tags, cues, learned.rulebooks[level], standing.scopes[level])
-    _propose(board, tags, learned.items_by_tag, column)
+        _expand(tags, cues, model.rulebooks[level], standing.scopes[level])
+    _propose(board, tags, model.items_by_tag, column)
 
 
 def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
-    _match(items, evidence, scene.tag_board, scene.learned.profiles, column)
+    _match(items, evidence, scene.tag_board, scene.model.profiles, column)
 
 
 interests = Gathering(_gather, [Column("typical", 3, 0.06, "tags")])

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, brief, value_of
 from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.items.factors import SIZE, Factors, dot, solve
 from tagwise.core.items.taste import ItemScene
-from tagwise.core.selection import best
+from tagwise.core.numeric.arrays import Ints, value_of
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import best
 
 _SEARCHED, _PROPOSED = 1000, 64
 
 
-@brief
+@kernel
 def _suit(board: Board, factors: Factors, items: Ints, column: int) -> None:
     slot, keys, values = board
     rows, weights, size = np.empty(len(items), np.int32), np.empty(len(items), np.float32), 0
@@ -35,7 +36,7 @@ def _suit(board: Board, factors: Factors, items: Ints, column: int) -> None:
 
 
 def _gather(scene: ItemScene, board: Board, column: int) -> None:
-    _suit(board, scene.learned.factors, scene.taste.items, column)
+    _suit(board, scene.model.factors, scene.taste.items, column)
 
 
 latent = Gathering(_gather, [Column("latent", 20, 1.0, "similar_users")])

@@ -1,13 +1,14 @@
 """Items that the model links to the user's own: saved by the same people, or at about the same moment."""
 
-from tagwise.core.arrays import Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.items.taste import IN_SEQUENCE, TOGETHER, ItemScene
-from tagwise.core.prefetching import expect_weights
+from tagwise.core.library.prefetching import expect_weights
+from tagwise.core.numeric.arrays import Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import kernel
 
 
-@brief
+@kernel
 def _follow(board: Board, links: Sparse, items: Ints, fade: float, sources: Ints, source: int, column: int) -> None:
     slot, keys, values = board
     expect_weights(links, items)
@@ -24,11 +25,11 @@ def _follow(board: Board, links: Sparse, items: Ints, fade: float, sources: Ints
 
 
 def _together(scene: ItemScene, board: Board, column: int) -> None:
-    _follow(board, scene.learned.together, scene.taste.items[:64], 0.85, scene.sources, TOGETHER, column)
+    _follow(board, scene.model.together, scene.taste.items[:64], 0.85, scene.sources, TOGETHER, column)
 
 
 def _in_sequence(scene: ItemScene, board: Board, column: int) -> None:
-    _follow(board, scene.learned.sequence, scene.taste.items[:24], 0.7, scene.sources, IN_SEQUENCE, column)
+    _follow(board, scene.model.sequence, scene.taste.items[:24], 0.7, scene.sources, IN_SEQUENCE, column)
 
 
 # A fitted blend does as well without these links. The built-in weights, which also pick the shortlist, do not.

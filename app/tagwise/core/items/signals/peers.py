@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import FIRST_ROW, Board, clear, row_for
 from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.items.taste import BY_PEER, ItemScene, Taste
+from tagwise.core.items.taste import BY_PEER, ItemScene
+from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Rows, bounds_of
-from tagwise.core.prefetching import expect_rows, prefetch
-from tagwise.core.selection import best
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows, prefetch
+from tagwise.core.numeric.arrays import Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import best
 
 USER_COLUMNS = 5
 _OVERLAP, _LATELY, _RARE, _BY_TAGS, _SHARED = range(USER_COLUMNS)
@@ -19,8 +21,8 @@ _SAVERS_IN_ALL = 2000
 _POSTS_A_PEER = 96
 
 
-@brief
-def _find_peers(users: Board, taste: Taste, author: Ints, savers: Rows, shared_posts: Ints, alike: Sparse) -> Ints:
+@kernel
+def _find_peers(users: Board, taste: History, author: Ints, savers: Ragged, shared_posts: Ints, alike: Sparse) -> Ints:
     clear(users)
     slot, keys, values = users
     fresh, each = 1.0, max(24, _SAVERS_IN_ALL // (len(taste.items) + 1))
@@ -53,14 +55,14 @@ def _find_peers(users: Board, taste: Taste, author: Ints, savers: Rows, shared_p
     return best(closeness, keys, PEERS)
 
 
-@brief
+@kernel
 def _their_items(
     board: Board,
     users: Board,
     peers: Ints,
     posts: PostColumns,
-    timelines: Rows,
-    taste: Taste,
+    timelines: Ragged,
+    taste: History,
     sources: Ints,
     column: int,
 ) -> None:
@@ -95,7 +97,7 @@ def _their_items(
 
 def _gather(scene: ItemScene, board: Board, column: int) -> None:
     library, users = scene.library, scene.user_board
-    savers, alike = library.item_posts.rows, scene.learned.neighbours
+    savers, alike = library.item_posts.rows, scene.model.neighbours
     peers = _find_peers(users, scene.taste, scene.posts.user, savers, library.shared_posts, alike)
     _their_items(board, users, peers, scene.posts, library.user_posts.rows, scene.taste, scene.sources, column)
 

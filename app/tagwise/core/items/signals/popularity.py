@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Doubles, Floats, Ints, brief, inlined, value_of
 from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.items.taste import ItemScene
-from tagwise.core.library.pool import Rows, bounds_of
-from tagwise.core.prefetching import expect_rows
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows
+from tagwise.core.numeric.arrays import Doubles, Floats, Ints, value_of
+from tagwise.core.numeric.compiling import inlined, kernel
 
 _MONTH = 31 * 86400
 
 
-@brief
+@kernel
 def _popular(board: Board, leaders: Ints, savers: Ints, column: int) -> None:
     slot, keys, values = board
     for item in leaders:
@@ -32,9 +33,9 @@ def _first_after(posts: Ints, low: int, high: int, time: Doubles, moment: float)
     return low
 
 
-@brief
+@kernel
 def _currency(
-    items: Ints, evidence: Floats, savers: Rows, time: Doubles, trend: Floats, own: Ints, last: float, column: int
+    items: Ints, evidence: Floats, savers: Ragged, time: Doubles, trend: Floats, own: Ints, last: float, column: int
 ) -> None:
     spans, posts = savers
     expect_rows(savers, items)
@@ -59,7 +60,7 @@ def _gather(scene: ItemScene, board: Board, column: int) -> None:
 
 def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
     savers, taste = scene.library.item_posts.rows, scene.taste
-    _currency(items, evidence, savers, scene.posts.time, scene.learned.trend, taste.items, taste.last, column)
+    _currency(items, evidence, savers, scene.posts.time, scene.model.trend, taste.items, taste.last, column)
 
 
 popularity = Gathering(_gather, [Column("popularity", 100, 0.1, "popular")])

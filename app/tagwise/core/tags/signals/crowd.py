@@ -1,20 +1,21 @@
 """What similar users and everyone else write."""
 
-from tagwise.core.arrays import Floats, Ints, Longs, Sparse, brief, span_of, value_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import count_of
-from tagwise.core.prefetching import expect_rows
+from tagwise.core.numeric.arrays import Floats, Ints, Longs, Sparse, span_of, value_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.statistics import TagStatistics
 
 _POSTS_A_NEIGHBOUR = 6
 
 
-@brief
-def _neighbourhood(board: Board, posts: PostColumns, timelines: Rows, near: Sparse, user: int, column: int) -> None:
+@kernel
+def _neighbourhood(board: Board, posts: PostColumns, timelines: Ragged, near: Sparse, user: int, column: int) -> None:
     slot, keys, values = board
     spans, tags = posts.tags
     first, last = span_of(near.indptr, user)
@@ -32,7 +33,7 @@ def _neighbourhood(board: Board, posts: PostColumns, timelines: Rows, near: Spar
                     values[row_for(slot, keys, tags[position]), column] += near.weights[at] / 30
 
 
-@brief
+@kernel
 def _popular(board: Board, leaders: Ints, public: Ints, posts: int, column: int) -> None:
     slot, keys, values = board
     for tag in leaders:
@@ -41,7 +42,7 @@ def _popular(board: Board, leaders: Ints, public: Ints, posts: int, column: int)
         values[row, column] = public[keys[row]] / (posts + 1)
 
 
-@brief
+@kernel
 def _character(tags: Ints, evidence: Floats, statistics: TagStatistics, public: Ints, own: Longs, column: int) -> None:
     for at, tag in enumerate(tags):
         evidence[at, column] = max(public[tag] - count_of(own, tag), 0)
@@ -53,14 +54,14 @@ def _character(tags: Ints, evidence: Floats, statistics: TagStatistics, public: 
 
 def _gather(scene: TagScene, board: Board, column: int) -> None:
     library = scene.library
-    _neighbourhood(board, scene.posts, library.user_posts.rows, scene.learned.neighbours, scene.case.user, column)
+    _neighbourhood(board, scene.posts, library.user_posts.rows, scene.model.neighbours, scene.case.user, column)
     leaders = library.vocabulary.popular()
     _popular(board, leaders, library.vocabulary.public, library.public_posts, column + 1)
 
 
 def _describe(scene: TagScene, tags: Ints, evidence: Floats, column: int) -> None:
     vocabulary = scene.library.vocabulary
-    _character(tags, evidence, scene.learned.tags, vocabulary.public, scene.own_tags, column)
+    _character(tags, evidence, scene.model.tags, vocabulary.public, scene.own_tags, column)
 
 
 crowd = Gathering(

@@ -1,14 +1,15 @@
 """The first column of the board: what the post seems to be about, which later signals compare the past with."""
 
-from tagwise.core.arrays import Ints, brief
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
+from tagwise.core.numeric.arrays import Ints
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 
 FOCUS = 0
 
 
-@brief
+@kernel
 def _focus(board: Board, chosen: Ints, column: int) -> None:
     for tag in chosen:
         board.values[row_for(board.slot, board.keys, tag), FOCUS] += 1

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs, brief, position_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import COUNT
-from tagwise.core.prefetching import expect_rows
+from tagwise.core.numeric.arrays import Ints, Longs, position_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 
 LATEST_POSTS = 64
@@ -16,7 +17,7 @@ POSTS_FOR_COMPANY = 600
 _UNKNOWN_AGE = 3e8
 
 
-@brief
+@kernel
 def _recent(board: Board, posts: PostColumns, history: Ints, at: float, column: int) -> None:
     slot, keys, values = board
     spans, tags = posts.tags
@@ -50,7 +51,7 @@ def _recent(board: Board, posts: PostColumns, history: Ints, at: float, column: 
     values[-1, column + 9] = repeats / (size + 1e-6)
 
 
-@brief
+@kernel
 def _frequent(board: Board, own: Longs, posts: int, column: int) -> None:
     slot, keys, values = board
     taggings = once = 0
@@ -64,7 +65,7 @@ def _frequent(board: Board, own: Longs, posts: int, column: int) -> None:
     values[-1, column + 3] = once / (taggings + 1)
 
 
-@brief
+@kernel
 def _company(board: Board, posts: PostColumns, history: Ints, chosen: Ints, column: int) -> None:
     """The user's own posts that hold chosen tags: what individual rules say, but live and leaning on the latest."""
     slot, keys, values = board

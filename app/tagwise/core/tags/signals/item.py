@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, Longs, Sparse, brief, position_of, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import COUNT, count_of
-from tagwise.core.prefetching import expect_rows
+from tagwise.core.numeric.arrays import Ints, Longs, Sparse, position_of, span_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.signals.focus import FOCUS
 
@@ -16,7 +17,7 @@ LATEST_POSTS = 48
 _MOST_TAGS = 600
 
 
-@brief
+@kernel
 def _shares(board: Board, counts: Longs, savers: int, column: int) -> None:
     slot, keys, values = board
     top = 1
@@ -34,7 +35,7 @@ def _shares(board: Board, counts: Longs, savers: int, column: int) -> None:
     values[-1, column + 3] = top / max(savers, 1)
 
 
-@brief
+@kernel
 def _kindred(
     board: Board, posts: PostColumns, on_item: Ints, own: Longs, neighbours: Sparse, user: int, at: float, column: int
 ) -> None:
@@ -72,7 +73,7 @@ def _gather(scene: TagScene, board: Board, column: int) -> None:
     on_item = library.item_posts[case.item]
     if len(on_item):
         _shares(board, library.item_tags[case.item], len(on_item), column)
-        _kindred(board, scene.posts, on_item, scene.own_tags, scene.learned.neighbours, case.user, case.at, column + 4)
+        _kindred(board, scene.posts, on_item, scene.own_tags, scene.model.neighbours, case.user, case.at, column + 4)
 
 
 item_tags = Gathering(

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, brief, value_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.items.factors import Factors, dot
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.numeric.arrays import Ints, value_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 
 LATEST_POSTS = 100
 
 
-@brief
+@kernel
 def _near(board: Board, posts: PostColumns, history: Ints, factors: Factors, item: int, column: int) -> None:
     slot, keys, values = board
     (spans, tags), vectors = posts.tags, factors.vectors
@@ -35,7 +36,7 @@ def _near(board: Board, posts: PostColumns, history: Ints, factors: Factors, ite
 
 def _gather(scene: TagScene, board: Board, column: int) -> None:
     if scene.case.item >= 0:
-        _near(board, scene.posts, scene.history, scene.learned.factors, scene.case.item, column)
+        _near(board, scene.posts, scene.history, scene.model.factors, scene.case.item, column)
 
 
 latent = Gathering(_gather, [Column("latent_posts", 30, 0.1, "similar_posts")])

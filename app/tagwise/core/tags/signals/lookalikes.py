@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Sparse, brief, span_of, value_of
 from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
-from tagwise.core.prefetching import expect_rows, expect_weights, taken
+from tagwise.core.library.prefetching import expect_rows, expect_weights, taken
+from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of, value_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.signals.focus import FOCUS
 
 LATEST_POSTS = 200
 
 
-@brief
+@kernel
 def _alike(board: Board, posts: PostColumns, history: Ints, profiles: Sparse, rarity: Floats, column: int) -> None:
     slot, keys, values = board
     spans, tags = posts.tags
@@ -66,7 +67,7 @@ def _alike(board: Board, posts: PostColumns, history: Ints, profiles: Sparse, ra
 
 
 def _gather(scene: TagScene, board: Board, column: int) -> None:
-    _alike(board, scene.posts, scene.history, scene.learned.profiles, scene.learned.tags.rarity, column)
+    _alike(board, scene.posts, scene.history, scene.model.profiles, scene.model.tags.rarity, column)
 
 
 lookalikes = Gathering(

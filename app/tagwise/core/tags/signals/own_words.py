@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Ints, brief, position_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Rows, bounds_of
-from tagwise.core.prefetching import expect_rows, taken
-from tagwise.core.selection import best
+from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows, taken
+from tagwise.core.numeric.arrays import Ints, position_of
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import best
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.wordtable import WordTable
-from tagwise.core.words import TEXT
+from tagwise.core.text.words import TEXT
 
 LEAST_POSTS, MOST_POSTS = 128, 8192
 """How far back to look: the less the crowd has to say, the further."""
@@ -20,14 +21,14 @@ _BITS = 64
 _TABLE = 1024
 
 
-@brief
+@kernel
 def _worded_alike(
     board: Board,
     posts: PostColumns,
     history: Ints,
     words: Ints,
-    own: Rows,
-    of_items: Rows,
+    own: Ragged,
+    of_items: Ragged,
     table: WordTable,
     column: int,
 ) -> None:
@@ -93,7 +94,7 @@ def _gather(scene: TagScene, board: Board, column: int) -> None:
     if len(scene.case.words) and len(history):
         depth = max(LEAST_POSTS, MOST_POSTS * len(history) // (len(history) + library.public_posts // 2))
         rows = library.posts.words.rows, library.catalogue.words.rows
-        _worded_alike(board, scene.posts, history[-depth:], scene.case.words, *rows, scene.learned.words, column)
+        _worded_alike(board, scene.posts, history[-depth:], scene.case.words, *rows, scene.model.words, column)
 
 
 own_words = Gathering(

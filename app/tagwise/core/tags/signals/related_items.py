@@ -1,16 +1,17 @@
 """Tags of related items: those saved with this one, and those that carry the chosen tags."""
 
-from tagwise.core.arrays import Ints, Sparse, brief, span_of
 from tagwise.core.blend.board import Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.prefetching import expect_weights
+from tagwise.core.library.prefetching import expect_weights
+from tagwise.core.model.rulebook import MAX_CUES
+from tagwise.core.numeric.arrays import Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
-from tagwise.core.tags.rulebook import MAX_CUES
 
 _ITEMS = 16
 
 
-@brief
+@kernel
 def _through(board: Board, links: Sparse, row: int, profiles: Sparse, column: int) -> None:
     slot, keys, values = board
     first, last = span_of(links.indptr, row)
@@ -24,7 +25,7 @@ def _through(board: Board, links: Sparse, row: int, profiles: Sparse, column: in
             values[row_for(slot, keys, profiles.keys[at]), column] += links.weights[link] / total * profiles.weights[at]
 
 
-@brief
+@kernel
 def _related(
     board: Board,
     item: int,
@@ -42,10 +43,10 @@ def _related(
 
 
 def _gather(scene: TagScene, board: Board, column: int) -> None:
-    learned, case = scene.learned, scene.case
+    model, case = scene.model, scene.case
     item = case.item if case.item >= 0 and scene.library.savers.item(case.item) else -1
     if item >= 0 or len(case.chosen):
-        links = learned.together, learned.sequence, learned.items_by_tag, learned.profiles
+        links = model.together, model.sequence, model.items_by_tag, model.profiles
         _related(board, item, case.chosen, *links, column)
 
 

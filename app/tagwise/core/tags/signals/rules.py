@@ -1,17 +1,18 @@
 """The first paper's signal: association rules at the user's granularity, and everyone's behind them."""
 
-from tagwise.core.arrays import Ints, brief
 from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.selection import best
+from tagwise.core.model.rulebook import Rulebook, fired, rules_for
+from tagwise.core.numeric.arrays import Ints
+from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import best
 from tagwise.core.tags.cases import TagScene
-from tagwise.core.tags.rulebook import Rulebook, fired, rules_for
 from tagwise.core.tags.signals.focus import FOCUS
 
 _LIKELY_TAGS = 5
 
 
-@brief
+@kernel
 def _fire(board: Board, book: Rulebook, scope: int, chosen: Ints, column: int) -> None:
     slot, keys, values = board
     for rule in fired(book, scope, chosen):
@@ -23,7 +24,7 @@ def _fire(board: Board, book: Rulebook, scope: int, chosen: Ints, column: int) -
         values[row, column + 2] = max(values[row, column + 2], book.posts[rule])
 
 
-@brief
+@kernel
 def _spread(board: Board, book: Rulebook, scope: int, cues: Ints, column: int) -> None:
     slot, keys, values = board
     for cue in cues:
@@ -33,7 +34,7 @@ def _spread(board: Board, book: Rulebook, scope: int, cues: Ints, column: int) -
             values[row_for(slot, keys, book.consequent[rule]), column] += values[cue, FOCUS] * trusted
 
 
-@brief
+@kernel
 def _likely(board: Board) -> Ints:
     """The rows of the tags that the post is most likely about."""
     focus = board.values[: board.keys[0], FOCUS].copy()
@@ -43,14 +44,14 @@ def _likely(board: Board) -> Ints:
     return best(focus, board.keys, _LIKELY_TAGS)
 
 
-@brief
+@kernel
 def _apply(board: Board, book: Rulebook, scope: int, chosen: Ints, cues: Ints, column: int) -> None:
     _fire(board, book, scope, chosen, column)
     _spread(board, book, scope, cues, column + 3)
 
 
 def _gather(scene: TagScene, board: Board, column: int) -> None:
-    chosen, standing, books = scene.case.chosen, scene.standing, scene.learned.rulebooks
+    chosen, standing, books = scene.case.chosen, scene.standing, scene.model.rulebooks
     cues = _likely(board)
     for level in range(standing.level + 1 if len(cues) else 0):
         _apply(board, books[level], standing.scopes[level], chosen, cues, column + 4 * level)

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from tagwise.core.arrays import Floats, Ints, Longs, brief, position_of
 from tagwise.core.blend.board import FIRST_ROW, Board, row_for
 from tagwise.core.blend.signals import Column, Describing, Gathering
 from tagwise.core.library.lexicon import BUCKETS, PHRASE_WORDS, Phrases
-from tagwise.core.library.pool import Rows, bounds_of
+from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.tally import count_of
+from tagwise.core.numeric.arrays import Floats, Ints, Longs, position_of
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.cases import TagScene
 from tagwise.core.tags.signals.focus import FOCUS
 from tagwise.core.tags.wordtable import WordTable
-from tagwise.core.words import TEXT, mix
+from tagwise.core.text.words import TEXT, mix
 
 
-@brief
+@kernel
 def _named(board: Board, words: Ints, phrases: Phrases, public: Ints, own: Longs, column: int) -> None:
     slot, keys, values = board
     spans, tags = phrases.buckets
@@ -34,7 +35,7 @@ def _named(board: Board, words: Ints, phrases: Phrases, public: Ints, own: Longs
     values[-1, column + 2] = len(words)
 
 
-@brief
+@kernel
 def _associated(board: Board, words: Ints, table: WordTable, public: Ints, column: int) -> None:
     slot, keys, values = board
     rows, strengths = np.empty(len(words), np.int32), np.zeros(len(words), np.float32)
@@ -69,8 +70,8 @@ def _associated(board: Board, words: Ints, table: WordTable, public: Ints, colum
         values[row, FOCUS] += values[row, column + 2]
 
 
-@brief
-def _covered(tags: Ints, evidence: Floats, words: Ints, tag_words: Rows, column: int) -> None:
+@kernel
+def _covered(tags: Ints, evidence: Floats, words: Ints, tag_words: Ragged, column: int) -> None:
     spans, stems = tag_words
     for at, tag in enumerate(tags):
         start, end = bounds_of(spans, tag)
@@ -88,7 +89,7 @@ def _covered(tags: Ints, evidence: Floats, words: Ints, tag_words: Rows, column:
 def _gather(scene: TagScene, board: Board, column: int) -> None:
     words, vocabulary = scene.case.words, scene.library.vocabulary
     if len(words):
-        _associated(board, words, scene.learned.words, vocabulary.public, column)
+        _associated(board, words, scene.model.words, vocabulary.public, column)
         _named(board, words, scene.library.lexicon.phrases, vocabulary.public, scene.own_tags, column + 3)
 
 

@@ -1,0 +1,80 @@
+"""Posts as immutable columns: what training and evaluation read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from tagwise.core.numeric.arrays import Doubles, Flags, Ints, Longs, offsets
+
+UNDATED = -np.inf
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """One row a post, in order of (time, post id). Users, items and tags are surrogate ids used as positions."""
+
+    post: Ints
+    user: Ints
+    item: Ints
+    time: Doubles
+    private: Flags
+    tags: Any
+    """A CSR matrix of float32 ones, posts by tags, with sorted indices."""
+    user_limit: int
+    item_limit: int
+
+    def __len__(self) -> int:
+        return len(self.post)
+
+    @property
+    def tag_limit(self) -> int:
+        return int(self.tags.shape[1])
+
+    def where(self, keep: Flags) -> "Corpus":
+        columns = (self.post[keep], self.user[keep], self.item[keep], self.time[keep], self.private[keep])
+        return Corpus(*columns, self.tags[keep], self.user_limit, self.item_limit)
+
+    @property
+    def public(self) -> "Corpus":
+        """The only posts from which anything shared between users may be learned."""
+        public = self._without_private
+        return self if public is None else public
+
+    @cached_property
+    def _without_private(self) -> "Corpus | None":
+        # Caching `self` would make a cycle that keeps these large columns until the next collection.
+        return self.where(~self.private) if self.private.any() else None
+
+    @cached_property
+    def user_tags(self) -> Any:
+        """Users by tags: the number of posts on which each user wrote each tag."""
+        return self.tags_by(self.user, self.user_limit)
+
+    @cached_property
+    def item_tags(self) -> Any:
+        """Items by tags: the number of posts that gave each item each tag."""
+        return self.tags_by(self.item, self.item_limit)
+
+    @cached_property
+    def user_items(self) -> Any:
+        """Users by items, with a one for each post."""
+        ones = np.ones(len(self), np.float32)
+        return sp.csr_matrix((ones, (self.user, self.item)), shape=(self.user_limit, self.item_limit))
+
+    def tags_by(self, group: Ints, limit: int) -> Any:
+        """Sum the posts' tag rows by a group number for each post."""
+        ones = np.ones(len(self), np.float32)
+        counts = sp.csr_matrix((ones, (group, np.arange(len(self)))), shape=(limit, len(self))) @ self.tags
+        counts.sort_indices()
+        return counts
+
+
+def later_posts(user: Ints) -> Longs:
+    """For each post, how many of the same user's posts follow it."""
+    order = np.argsort(user, kind="stable")
+    later = np.empty(len(user), np.int64)
+    later[order] = offsets(np.bincount(user))[user[order] + 1] - 1 - np.arange(len(user))
+    return later

@@ -1,0 +1,87 @@
+"""One granularity's rules, indexed by scope and antecedent so that chosen tags can fire them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwise.core.model.stored import Rules
+from tagwise.core.numeric.arrays import Floats, Ints, Longs, offsets, place_in, span_of
+from tagwise.core.numeric.compiling import inlined, kernel
+
+MAX_CUES = 8
+"""Every chosen tag fires its own rules, and this many of them also fire those of their pairs and triples."""
+
+
+class Rulebook(NamedTuple):
+    scopes: Longs
+    """Where each scope's antecedents start."""
+    antecedents: Ints
+    starts: Ints
+    """Where each antecedent's rules start."""
+    consequent: Ints
+    posts: Ints
+    confidence: Floats
+
+    @classmethod
+    def of(cls, rules: Rules) -> "Rulebook":
+        fresh = np.ones(len(rules.owner), np.bool_)
+        fresh[1:] = rules.owner[1:] != rules.owner[:-1]
+        for column in rules.antecedent.T:
+            fresh[1:] |= column[1:] != column[:-1]
+        starts = np.flatnonzero(fresh)
+        return cls(
+            offsets(np.bincount(rules.owner[starts])),
+            np.ascontiguousarray(rules.antecedent[starts], np.int32),
+            np.append(starts, len(fresh)).astype(np.int32),
+            np.ascontiguousarray(rules.consequent, np.int32),
+            np.ascontiguousarray(rules.posts, np.int32),
+            np.ascontiguousarray(rules.confidence, np.float32),
+        )
+
+
+@inlined
+def rules_for(scopes: Longs, antecedents: Ints, starts: Ints, scope: int, a: int, b: int, c: int) -> tuple[int, int]:
+    """Where the rules lie whose antecedent is (a, b, c), with -1 for an absent tag."""
+    low, end = span_of(scopes, scope)
+    high = end
+    while low < high:
+        middle = (low + high) >> 1
+        if (antecedents[middle, 0], antecedents[middle, 1], antecedents[middle, 2]) < (a, b, c):
+            low = middle + 1
+        else:
+            high = middle
+    if low < end and (antecedents[low, 0], antecedents[low, 1], antecedents[low, 2]) == (a, b, c):
+        return starts[low], starts[low + 1]
+    return 0, 0
+
+
+@kernel
+def fired(book: Rulebook, scope: int, chosen: Ints) -> Ints:
+    """The position of every rule whose antecedent lies within the chosen tags, which are rising."""
+    cues = min(len(chosen), MAX_CUES)
+    spans = np.empty((cues**3 + len(chosen), 2), np.int32)
+    size = total = 0
+    for i in range(len(chosen)):
+        for j in range(i, max(cues, i + 1)):
+            for k in range(j, cues if j > i else j + 1):
+                b, c = chosen[j] if j > i else -1, chosen[k] if k > j else -1
+                start, end = rules_for(book.scopes, book.antecedents, book.starts, scope, chosen[i], b, c)
+                spans[size, 0], spans[size, 1] = start, end
+                size += 1
+                total += end - start
+    positions = np.empty(total, np.int32)
+    for at in range(size):
+        for position in range(spans[at, 0], spans[at, 1]):
+            positions[len(positions) - total] = position
+            total -= 1
+    return positions
+
+
+@kernel
+def strongest_rule(book: Rulebook, scope: int, chosen: Ints, tag: int) -> tuple[float, Ints]:
+    """The confidence and antecedent of the most confident rule from the chosen tags to this one, or 0 and none."""
+    confidence, antecedent = 0.0, chosen[:0]
+    for rule in fired(book, scope, chosen):
+        if book.consequent[rule] == tag and book.confidence[rule] > confidence:
+            confidence, antecedent = book.confidence[rule], book.antecedents[place_in(book.starts, rule + 1) - 1]
+    return confidence, antecedent

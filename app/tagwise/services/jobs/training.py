@@ -1,0 +1,49 @@
+"""Training a model from the stored posts."""
+
+import time
+from typing import Any
+
+from tagwise.core.training.run import train
+from tagwise.records import Job
+from tagwise.services.jobs.cluster import open_runner
+from tagwise.services.jobs.leases import BEAT_SECONDS, Lease, Progress, claim
+from tagwise.services.jobs.publishing import publish
+from tagwise.services.jobs.queueing import get_job, queue_training
+from tagwise.services.loading import load_snapshot
+from tagwise.settings import Settings
+from tagwise.storage import jobs
+from tagwise.storage.database import Database
+
+
+def train_now(db: Database, settings: Settings, progress: Progress) -> Job:
+    """Train in this process and with its settings, once no other job is running."""
+    while (lease := claim(db, settings.job_lease_seconds, queue_training)) is None:
+        with db.snapshot() as connection:
+            if running := jobs.live_job(connection):
+                progress(f"Waiting for job {running.id}", running.progress)
+        time.sleep(BEAT_SECONDS)
+    try:
+        with lease.kept():
+            run_training(db, settings, lease, progress)
+    except BaseException as error:
+        lease.fail(error)
+        raise
+    return get_job(db, lease.job)
+
+
+def run_training(db: Database, settings: Settings, lease: Lease, progress: Progress | None = None) -> dict[str, Any]:
+    def report(stage: str, fraction: float) -> None:
+        lease.report(stage, fraction)
+        if progress:
+            progress(stage, fraction)
+
+    with open_runner(settings.dask_scheduler) as run:
+        report("Reading posts", 0)
+        snapshot = load_snapshot(db)
+        model = train(snapshot.library, settings.training_options(), report, run)
+    posts, changed_posts, erasures = snapshot.library.sizes()["posts"], snapshot.changed_posts, snapshot.erasures
+    del snapshot
+    keep = settings.keep_models
+    return publish(
+        lease, model, posts=posts, changed_posts=changed_posts, erasures=erasures, keep=keep, progress=report
+    )

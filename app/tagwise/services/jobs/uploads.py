@@ -1,0 +1,41 @@
+"""An import that arrives over HTTP. It waits in the database, since the worker may run on another machine."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from tagwise.formats.options import ImportOptions
+from tagwise.records import Job
+from tagwise.services.jobs import queueing
+from tagwise.services.jobs.leases import Lease
+from tagwise.settings import Settings
+from tagwise.storage.database import Database
+
+
+def queue_upload(db: Database, name: str, options: ImportOptions, chunks: Iterable[bytes]) -> Job:
+    return queueing.request_import(db, {"name": name, "options": asdict(options)}, chunks, user=options.user)
+
+
+def run_upload(db: Database, settings: Settings, lease: Lease) -> dict[str, Any]:
+    """The job's result is the import's summary."""
+    # The serving process imports this module, and should not pay for Arrow and DuckDB.
+    from tagwise.services.importing import import_files
+
+    options = TypeAdapter(ImportOptions).validate_python(lease.params["options"])
+    with tempfile.TemporaryDirectory(prefix="tagwise-") as folder:
+        path = Path(folder, "upload")  # The sender's name for it is only ever shown.
+        lease.download(path)
+        summary = import_files(
+            db,
+            settings,
+            [path],
+            options,
+            lease.report,
+            names=[lease.params["name"]],
+            before_commit=lambda connection, summary: lease.complete(connection, asdict(summary)),
+        )
+    return asdict(summary)

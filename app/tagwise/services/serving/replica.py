@@ -1,0 +1,188 @@
+"""What a serving process holds in memory, kept equal to the database.
+
+The library is changed and asked only on the event loop. Threads fetch changes, and build the libraries and models
+that are then swapped in between two requests.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Concatenate, ParamSpec, Self, TypeVar
+
+from tagwise.core.engine import Engine
+from tagwise.core.model.served import ServedModel
+from tagwise.errors import Unavailable
+from tagwise.records import Key, ModelInfo
+from tagwise.services.loading import load_model, load_snapshot
+from tagwise.services.serving.background import build, keep_arrays_off_the_heap, release_memory, whenever
+from tagwise.services.serving.link import Link
+from tagwise.services.serving.mirror import Mirror, OnPost
+from tagwise.settings import Settings
+from tagwise.storage.database import Database
+from tagwise.storage.following import read_changes
+
+POLL_SECONDS = 0.2
+SLICE_SECONDS = 0.001
+"""The longest that applying changes keeps requests waiting."""
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class Replica:
+    """An async context manager: entering loads everything and starts to follow."""
+
+    def __init__(
+        self, db: Database, settings: Settings, on_post: OnPost | None = None, on_swap: Callable[[], None] | None = None
+    ) -> None:
+        self.db, self.settings = db, settings
+        self.model: ModelInfo | None = None
+        self._on_post, self._on_swap = on_post, on_swap
+        self._link = Link(db)
+        self._active_model: int | None = None
+        self._loaded_model: int | None = None
+        self._current_at = self._fetched_at = 0.0
+        self._following, self._building = asyncio.Lock(), asyncio.Lock()
+        self._behind, self._outdated = asyncio.Event(), asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        keep_arrays_off_the_heap()
+        self._mirror = await self._load_mirror()
+        self._engine = Engine(self._mirror.library, ServedModel.none())
+        await self.catch_up()
+        await self.settle()
+        await build(self._engine.warm_up)
+        await build(release_memory)
+        await self.catch_up()
+        duties = self._watch(), whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle)
+        self._tasks = [asyncio.create_task(duty) for duty in duties]
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._link.close()
+
+    @property
+    def engine(self) -> Engine:
+        if not self.ready:
+            raise Unavailable("This server has lost the database, and may hold what has since been deleted.")
+        return self._engine
+
+    @property
+    def lag(self) -> float:
+        """Seconds since the last moment at which memory is known to have equalled the database."""
+        return time.monotonic() - self._current_at
+
+    @property
+    def ready(self) -> bool:
+        return self.lag <= self.settings.stale_seconds
+
+    @property
+    def writable(self) -> bool:
+        return self._link.up
+
+    @property
+    def revision(self) -> int:
+        return self._mirror.revision
+
+    def sizes(self) -> dict[str, int]:
+        return self._mirror.library.sizes()
+
+    def authenticate(self, secret: str) -> Key | None:
+        return self._mirror.keyring.find(secret)
+
+    async def read(
+        self,
+        service: Callable[Concatenate[Database, _Arguments], _Result],
+        /,
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> _Result:
+        return await self._link.call(self._link.readers, partial(service, self.db, *args, **kwargs))
+
+    async def write(
+        self,
+        service: Callable[Concatenate[Database, _Arguments], _Result],
+        /,
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> _Result:
+        """Call a service, and return once what it wrote shows in this process's answers."""
+        result = await self._link.call(self._link.writers, partial(service, self.db, *args, **kwargs))
+        await self.catch_up()
+        return result
+
+    async def settle(self) -> None:
+        """Make the reload or model swap that is due, if any. Requests are answered meanwhile."""
+        async with self._building:
+            if self._mirror.needs_reload:
+                await self._reload()
+                await self._swapped()
+            if self._active_model != self._loaded_model:
+                self._loaded_model, self.model, learned = await build(partial(load_model, self.db))
+                self._engine = Engine(self._mirror.library, learned)
+                await self._swapped()
+
+    async def _watch(self) -> None:
+        while True:
+            asked_at, held = time.monotonic(), self.revision
+            revision = await self._link.probe()
+            if revision == held and not self._mirror.has_gap:
+                self._current_at = max(self._current_at, asked_at)
+            elif revision is not None:
+                self._behind.set()
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def catch_up(self) -> None:
+        """Take up everything that was committed before this call."""
+        called_at = time.monotonic()
+        async with self._following:
+            # One fetch serves every writer that had committed before it began.
+            if self._fetched_at <= called_at:
+                await self._follow(self._mirror, self._on_post)
+
+    async def _follow(self, mirror: Mirror, on_post: OnPost | None) -> None:
+        """Bring a mirror up to date and serve from it. The caller holds `_following`."""
+        fetched_at = time.monotonic()
+        self._active_model = await self._advance(mirror, on_post)
+        self._fetched_at = fetched_at
+        if mirror is not self._mirror:
+            self._mirror, self._engine = mirror, Engine(mirror.library, self._engine.model)
+        if not mirror.has_gap:
+            self._current_at = max(self._current_at, fetched_at)
+        if mirror.needs_reload or self._active_model != self._loaded_model:
+            self._outdated.set()
+
+    async def _advance(self, mirror: Mirror, on_post: OnPost | None) -> int | None:
+        """Apply the changes that a mirror lacks, and return the number of the active model."""
+        changes = await self._link.call(self._link.followers, partial(read_changes, self.db, mirror.revision))
+        pause_at = time.monotonic() + SLICE_SECONDS
+        try:
+            for _ in mirror.apply(changes, on_post):
+                if time.monotonic() > pause_at:
+                    await asyncio.sleep(0)
+                    pause_at = time.monotonic() + SLICE_SECONDS
+        except Exception:
+            # A library that failed in mid-change cannot be trusted, and would fail again on the same change.
+            mirror.needs_reload = True
+            self._outdated.set()
+            raise
+        return changes.active_model
+
+    async def _reload(self) -> None:
+        """The old mirror goes on following while the new one loads, and then catches up before it takes over."""
+        mirror = await self._load_mirror()
+        await self._advance(mirror, None)
+        async with self._following:
+            await self._follow(mirror, None)
+
+    async def _load_mirror(self) -> Mirror:
+        return await build(lambda: Mirror(load_snapshot(self.db), self.settings))
+
+    async def _swapped(self) -> None:
+        if self._on_swap:
+            self._on_swap()
+        await build(release_memory)
