@@ -174,6 +174,27 @@ class Client:
     def get_post(self, user: str, item: str) -> replies.Post | None:
         return next(iter(self.request(replies.PostPage, "GET", _of(user, "/posts"), item=item)["posts"]), None)
 
+    def search_posts(self, user: str, q: str = "", *, page_size: int = 500) -> Iterator[replies.ListedPost]:
+        """The user's posts that hold every word of `q`, the last created first."""
+        cursor: str | None = ""
+        while cursor is not None:
+            page = self.request(replies.ListedPosts, "GET", _of(user, "/library"), q=q, limit=page_size, cursor=cursor)
+            yield from page["posts"]
+            cursor = page["next"]
+
+    def backlog(
+        self, user: str, *, rejected: bool = False, limit: int | None = None, cursor: str | None = None
+    ) -> replies.Backlog:
+        return self.request(
+            replies.Backlog, "GET", _of(user, "/backlog"), rejected=rejected, limit=limit, cursor=cursor
+        )
+
+    def reject_tags(self, user: str, item: str, tags: list[str]) -> None:
+        self.request(object, "PUT", _of(user, "/rejections"), {"item": item, "tags": tags})
+
+    def forget_rejection(self, user: str, item: str) -> None:
+        self.request(object, "DELETE", _of(user, "/rejections"), item=item)
+
     def delete_post(self, user: str, item: str) -> bool:
         return self.request(replies.Deleted, "DELETE", _of(user, "/posts"), item=item)["deleted"]
 

@@ -49,6 +49,21 @@ class PostPage(TypedDict):
     next: Annotated[str | None, Field(description="The `cursor` of the next page, or null on the last.")]
 
 
+class ListedPost(Post):
+    catalogue_title: str | None
+    rejected_tags: list[str]
+
+
+class ListedPosts(TypedDict):
+    posts: list[ListedPost]
+    next: Annotated[str | None, Field(description="The `cursor` from which to go on. A short page may have one too.")]
+
+
+class Backlog(ListedPosts):
+    waiting: Annotated[int, Field(description="How many untagged posts wait for review.")]
+    rejected: Annotated[int, Field(description="How many more a rejection has set aside.")]
+
+
 class Written(TypedDict):
     added: int
     updated: int
@@ -75,6 +90,10 @@ class Item(TypedDict):
 
 class ItemNames(TypedDict):
     items: list[ItemName]
+
+
+class Dismissals(ItemNames):
+    titles: Annotated[dict[str, str], Field(description="By item, for those that have a public title.")]
 
 
 class Merge(TypedDict):

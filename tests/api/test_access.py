@@ -35,6 +35,10 @@ ALLOWED = {
     "POST /users/{user}/posts/batch": OWN_WRITE,
     "PUT /users/{user}/posts": OWN_WRITE,
     "GET /users/{user}/posts": OWN_READ,
+    "GET /users/{user}/library": OWN_READ,
+    "GET /users/{user}/backlog": OWN_READ,
+    "PUT /users/{user}/rejections": OWN_WRITE,
+    "DELETE /users/{user}/rejections": OWN_WRITE,
     "DELETE /users/{user}/posts": OWN_WRITE,
     "DELETE /users/{user}": OWN_WRITE,
     "POST /posts/batch": WRITE,
@@ -73,6 +77,7 @@ ALLOWED = {
     "GET /health/ready": EVERYBODY,
     "GET /openapi.json": EVERYBODY,
     "GET /docs": EVERYBODY,
+    "GET /": EVERYBODY,
     "GET /console": EVERYBODY,
     "GET /console/{name}": EVERYBODY,
     "GET /docs/{name}": EVERYBODY,
@@ -108,7 +113,7 @@ def test_every_route_against_every_kind_of_key(api, http, user):
             if key is None or token:
                 del request.headers["Authorization"]
             status = http.send(request).status_code
-            expected = (200, 404, 422) if kind in allowed else (401,) if kind in NO_KEY else (403,)
+            expected = (200, 307, 404, 422) if kind in allowed else (401,) if kind in NO_KEY else (403,)
             assert status in expected, (route, kind)
 
 

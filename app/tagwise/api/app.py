@@ -18,6 +18,7 @@ ROUTERS = [
     "predictions",
     "recommendations",
     "posts",
+    "library",
     "catalogue",
     "dismissals",
     "vocabulary",

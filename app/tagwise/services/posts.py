@@ -1,6 +1,5 @@
 """Writing, listing and deleting posts, and erasing a user."""
 
-import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ import sqlalchemy as sa
 from tagwise import limits, records
 from tagwise.errors import Invalid, NotFound
 from tagwise.records import Page, Post, PostWrite, Written
+from tagwise.services.listing import position_of
 from tagwise.storage import erasing
 from tagwise.storage import posts as stored
 from tagwise.storage.database import Database
@@ -64,10 +64,8 @@ def list_posts(db: Database, user: str, *, limit: int = 100, cursor: str | None 
     records.check_user(user)
     if not 1 <= limit <= limits.MAX_PAGE:
         raise Invalid(f"must be from 1 to {limits.MAX_PAGE:,}", "limit")
-    if cursor and not (re.fullmatch("[0-9]{1,10}", cursor) and records.is_id(int(cursor))):
-        raise Invalid("is not the `next` of an earlier page", "cursor")
     with db.snapshot() as connection:
-        found = stored.posts_of(connection, user, limit + 1, int(cursor) if cursor else None, untagged)
+        found = stored.posts_of(connection, user, limit + 1, position_of(cursor), untagged)
     return Page(list(found.values())[:limit], str(list(found)[limit - 1]) if len(found) > limit else None)
 
 

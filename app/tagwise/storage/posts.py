@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import sqlalchemy as sa
 
 from tagwise.records import Post, from_micros, to_micros
-from tagwise.storage import names
+from tagwise.storage import backlog, names
 from tagwise.storage.dialects import among, bulk_insert
 from tagwise.storage.revisions import Write
 from tagwise.storage.schema import items, posts, spellings, taggings, users
@@ -51,7 +51,7 @@ def posts_of(
     if before is not None:
         where &= posts.c.id < before
     if untagged:
-        where &= ~sa.exists().where(taggings.c.post_id == posts.c.id, ~taggings.c.machine)
+        where &= backlog.UNTAGGED
     return read_posts(connection, where, limit, newest_first=True)
 
 
@@ -76,6 +76,7 @@ def save_posts(write: Write, added: Sequence[Post], updated: dict[int, Post], de
     item_ids = names.intern_items(write, [post.item for post in saved.values()])
     spelling_ids = names.intern_spellings(write, [t for post in saved.values() for t in post.tags + post.machine_tags])
     old_items, old_spellings = _delete_rows(connection, [*updated, *deleted])
+    backlog.delete_rejections(connection, deleted)
     post_rows = [
         (id, user_ids[post.user], item_ids[post.item], to_micros(post.time), post.private, post.title, post.text)
         for id, post in saved.items()
@@ -96,6 +97,7 @@ def delete_posts_of(connection: sa.Connection, user: int) -> int:
     """Delete all of a user's posts without logging each, and return their number."""
     ids = connection.scalars(sa.select(posts.c.id).where(posts.c.user_id == user)).all()
     old_items, old_spellings = _delete_rows(connection, ids)
+    backlog.delete_rejections(connection, ids)
     names.forget_unused_items(connection, old_items)
     names.forget_unused_spellings(connection, old_spellings)
     return len(ids)

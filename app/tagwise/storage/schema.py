@@ -108,6 +108,9 @@ taggings = Table(
     sqlite_with_rowid=False,
 )
 
+# A row sets its post aside from the backlog, even if it names no tag.
+rejections = Table("rejections", metadata, _key("post_id"), _required("tags", JSON))
+
 dismissals = Table("dismissals", metadata, _key("user_id"), _key("item_id"), Index("dismissals_by_item", "item_id"))
 
 merges = Table("merges", metadata, _key("id"), _required("spelling_id", Integer), _required("created_at", Double))

@@ -39,6 +39,12 @@ async def _file(call: Call, name: str) -> Response:
     return response
 
 
+@router.get("/", include_in_schema=False)
+@needs("public")
+async def get_root() -> Response:
+    return RedirectResponse("console")
+
+
 @router.get("/console", include_in_schema=False)
 @needs("public")
 async def get_console(call: Call) -> Response:

@@ -1,0 +1,73 @@
+"""A user's posts as a person reads them: with the catalogue's titles, and found by their words."""
+
+import re
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from tagwise.core.text.folding import skeleton
+from tagwise.errors import Invalid
+from tagwise.records import Post, check_user, is_id
+from tagwise.storage import backlog, catalogue, posts
+from tagwise.storage.database import Database
+
+POSTS_A_READ = 250
+SEARCHED_CHARACTERS = 4_000_000
+"""How much text one request searches before it hands back a cursor."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    id: int
+    post: Post
+    catalogue_title: str | None
+    rejected_tags: list[str]
+
+    def words(self) -> str:
+        post = self.post
+        return "\n".join(filter(None, (post.title or self.catalogue_title, post.item, *post.tags, post.text)))
+
+
+def position_of(cursor: str | None) -> int | None:
+    if not cursor:
+        return None
+    if not (re.fullmatch("[0-9]{1,10}", cursor) and is_id(int(cursor))):
+        raise Invalid("is not the `next` of an earlier page", "cursor")
+    return int(cursor)
+
+
+def listed(connection: sa.Connection, found: dict[int, Post]) -> list[Listed]:
+    entries = catalogue.read_items(connection, [post.item for post in found.values()])
+    rejected = backlog.rejections_on(connection, found)
+    return [Listed(id, post, entries[post.item].title, rejected.get(id, [])) for id, post in found.items()]
+
+
+def search_posts(
+    db: Database, user: str, query: str, *, limit: int, cursor: str | None = None
+) -> tuple[list[Listed], str | None]:
+    """Posts that hold every word of the query, the last created first, and the cursor from which to go on.
+
+    The words are compared here, since the two databases do not fold case and accents alike.
+    """
+    wanted = [skeleton(word) for word in query.split()]
+    theirs, position = backlog.posts_by(check_user(user)), position_of(cursor)
+    size = POSTS_A_READ if wanted else limit + 1
+    matches: list[Listed] = []
+    searched = 0
+    with db.snapshot() as connection:
+        while found := posts.read_posts(connection, theirs & backlog.before(position), size, newest_first=True):
+            for entry in listed(connection, found):
+                words = entry.words()
+                if searched > SEARCHED_CHARACTERS:
+                    return matches, str(position)
+                if _holds(words, wanted):
+                    if len(matches) == limit:
+                        return matches, str(position)
+                    matches.append(entry)
+                position, searched = entry.id, searched + len(words)
+    return matches, None
+
+
+def _holds(text: str, words: list[str]) -> bool:
+    letters = "\n".join(map(skeleton, text.splitlines())) if words else ""
+    return all(word in letters for word in words)
