@@ -15,6 +15,8 @@ from tests.support.servers import ADMIN_KEY
 # A developer's own settings must not point the tests at real data.
 for name in [name for name in os.environ if name.startswith("TAGWISE_")]:
     del os.environ[name]
+# Only the tests of meaning need the real encoder, and they name it.
+os.environ["TAGWISE_ENCODER"] = "none"
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     cors_origins: str = Field("", pattern=r"^(\*|[a-z-]+://[^/,\s]+(, *[a-z-]+://[^/,\s]+)*)?$")
     rate_limit: float = Field(50, ge=0)
     access_log: bool = True
+    encoder: str = "Xenova/all-MiniLM-L6-v2"
 
     auto_retrain: bool = True
     retrain_min_changes: int = Field(50, ge=1)

@@ -18,7 +18,12 @@ COMMAND = str(Path(sys.executable).with_name("tagwise"))
 
 
 def environment(database_url, **settings):
-    settings = {"database_url": database_url, "admin_key": ADMIN_KEY, "auto_retrain": False} | settings
+    settings = {
+        "database_url": database_url,
+        "admin_key": ADMIN_KEY,
+        "auto_retrain": False,
+        "encoder": "none",
+    } | settings
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("TAGWISE_")}
     return inherited | {f"TAGWISE_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
 

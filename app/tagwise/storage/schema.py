@@ -113,6 +113,18 @@ rejections = Table("rejections", metadata, _key("post_id"), _required("tags", JS
 
 dismissals = Table("dismissals", metadata, _key("user_id"), _key("item_id"), Index("dismissals_by_item", "item_id"))
 
+vectors = Table(
+    "vectors",
+    metadata,
+    # A post, an item or a tag, and its id.
+    _key("kind", SmallInteger),
+    _key("subject"),
+    # Hashes of the encoder, and of the words that it read.
+    _required("encoder", BigInteger),
+    _required("digest", BigInteger, index=True),
+    _required("vector", LargeBinary),
+)
+
 merges = Table("merges", metadata, _key("id"), _required("spelling_id", Integer), _required("created_at", Double))
 
 merged_tags = Table("merged_tags", metadata, _key("tag_id"), _required("merge_id", Integer))

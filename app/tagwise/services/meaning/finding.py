@@ -1,0 +1,110 @@
+"""Finding the encoder that the settings name, once for each process: in a folder, the local cache or the hub."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Literal
+
+from tagwise.services.meaning.encoder import Encoder
+
+OFF = "none"
+GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx", "model.onnx")
+"""Where a model may keep its graph. The 8-bit ones are several times faster."""
+TOKENIZER, POOLING = "tokenizer.json", "1_Pooling/config.json"
+RETRY_SECONDS = 600
+
+EncoderState = Literal["ready", "loading", "unavailable", "off"]
+_log = logging.getLogger(__name__)
+
+
+class Search:
+    """One try at getting an encoder, in a thread, since a hub that cannot be reached may take long to say so."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.started = name, time.monotonic()
+        self.error: str | None = None
+        self.result: Future[Encoder | None] = Future()
+        self.result.set_running_or_notify_cancel()
+        if name.lower() == OFF:
+            self.result.set_result(None)
+        else:
+            threading.Thread(target=self._run, name="tagwise-encoder", daemon=True).start()
+
+    @property
+    def encoder(self) -> Encoder | None:
+        return self.result.result() if self.result.done() else None
+
+    @property
+    def state(self) -> EncoderState:
+        if not self.result.done():
+            return "loading"
+        return "ready" if self.encoder else "unavailable" if self.error else "off"
+
+    def _run(self) -> None:
+        try:
+            self.result.set_result(open_encoder(self.name))
+        except Exception as error:
+            self.error = " ".join(str(error).split())[:300] or type(error).__name__
+            _log.warning("The encoder %s is unavailable, so answers come from words alone: %s", self.name, self.error)
+            self.result.set_result(None)
+
+
+_searches: dict[str, Search] = {}
+_lock = threading.Lock()
+
+
+def search_for(name: str) -> Search:
+    """The process's search for an encoder, which begins at the first call, and again a while after it failed."""
+    with _lock:
+        search = _searches.get(name)
+        if search is None or (search.error and time.monotonic() > search.started + RETRY_SECONDS):
+            search = _searches[name] = Search(name)
+        return search
+
+
+def find_encoder(name: str, patience: float = 600) -> Encoder | None:
+    """Wait for the encoder. It is None if it is off or cannot be had, which the log then explains."""
+    search = search_for(name)
+    if not wait([search.result], patience).done:
+        _log.warning("The encoder %s has not arrived, so words alone are used for now.", name)
+    return search.encoder
+
+
+def open_encoder(name: str) -> Encoder:
+    """Load an encoder, downloading it first if need be, or raise."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return _assembled(name, lambda file: folder / file if (folder / file).is_file() else None)
+    if name.startswith(("/", ".", "~")) or os.path.isabs(name):
+        raise FileNotFoundError(f"There is no folder {name}.")
+    return _assembled(name, _from_hub(name))
+
+
+def _assembled(name: str, find: Callable[[str], Path | None]) -> Encoder:
+    graph = next(filter(None, map(find, GRAPHS)), None)
+    tokenizer = find(TOKENIZER) if graph else None
+    if graph is None or tokenizer is None:
+        raise FileNotFoundError(f"{name} needs {TOKENIZER} and one of {', '.join(GRAPHS)}.")
+    return Encoder(graph, tokenizer, find(POOLING))
+
+
+def _from_hub(name: str) -> Callable[[str], Path | None]:
+    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+
+    def cached(file: str) -> Path | None:
+        path = try_to_load_from_cache(name, file)
+        return Path(path) if isinstance(path, str) else None
+
+    # Once it is here the hub is never asked again, so a model cannot change under a running site.
+    if not (cached(TOKENIZER) and any(map(cached, GRAPHS))):
+        _log.info("Downloading the encoder %s.", name)
+        offered = list_repo_files(name)
+        if graphs := [graph for graph in GRAPHS if graph in offered]:
+            # The graph comes last, since its presence says that the download is whole.
+            for file in (file for file in (POOLING, TOKENIZER, graphs[0]) if file in offered):
+                hf_hub_download(name, file)
+    return cached
