@@ -5,14 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tagwise.core.library.corpus import UNDATED
+from tagwise.core.library.dismissals import Dismissals
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.library import Library
 from tagwise.core.library.names import Names
+from tagwise.core.library.pages import Pages
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.library.saving import place_on_pages
 from tagwise.core.library.variants import Variants
+from tagwise.core.library.views import Views
 from tagwise.core.numeric.arrays import Ints, Longs, offsets
 from tagwise.core.numeric.compiling import bulk_kernel
+from tagwise.core.text.addresses import page_address
 from tagwise.core.text.words import split_many
 
 Optionals = Sequence[str | None]
@@ -62,11 +68,13 @@ class LibraryBuilder:
     """Each `add_` method may be called many times, in any order."""
 
     def __init__(self) -> None:
-        self._users, self._items, self._lexicon = Names(), Names(), Lexicon()
+        self._users, self._items, self._lexicon = Names(), Pages(), Lexicon()
         self._catalogue, self._posts = Catalogue(), Posts()
         self._tagged: list[Ints] = [_ints([])]
         self._spelled: list[Ints] = [_ints([])]
         self._dismissals: list[Longs] = [np.zeros(0, np.int64)]
+        self._entry_tags: list[Longs] = [np.zeros((0, 2), np.int64)]
+        self._views = Views()
 
     def add_users(self, ids: ArrayLike, names: Sequence[str]) -> None:
         self._users.extend(_ints(ids), names)
@@ -79,13 +87,17 @@ class LibraryBuilder:
         texts: Optionals,
         catalogued: ArrayLike,
         hidden: ArrayLike,
+        times: ArrayLike = UNDATED,
     ) -> None:
-        rows, catalogue = _ints(ids), self._catalogue
-        self._items.extend(rows, names)
-        catalogue.cover(int(rows.max(initial=0)) + 1)
+        rows, catalogue, pages = _ints(ids), self._catalogue, list(map(page_address, names))
+        self._cover_items(int(rows.max(initial=0)) + 1)
+        self._items.extend(rows, names, pages)
         catalogue.titles.extend(rows, titles)
-        catalogue.words.extend(rows, *split_many(list(zip(titles, names, texts, strict=True))))
-        catalogue.listed[rows], catalogue.hidden[rows] = catalogued, hidden
+        catalogue.words.extend(rows, *split_many(list(zip(titles, pages, texts, strict=True))))
+        catalogue.entered[rows], catalogue.barred[rows], catalogue.time[rows] = catalogued, hidden, times
+
+    def add_entry_tags(self, items: ArrayLike, spelling_ids: ArrayLike) -> None:
+        self._entry_tags.append(np.column_stack((_ints(items), _ints(spelling_ids))))
 
     def add_spellings(self, ids: ArrayLike, tag_ids: ArrayLike, texts: Sequence[str]) -> None:
         if len(texts):
@@ -96,7 +108,7 @@ class LibraryBuilder:
     ) -> None:
         rows, posts = _ints(ids), self._posts
         posts.cover(int(rows.max(initial=0)) + 1)
-        posts.user[rows], posts.item[rows], posts.time[rows], posts.private[rows] = users, items, times, private
+        posts.user[rows], posts.address[rows], posts.time[rows], posts.private[rows] = users, items, times, private
 
     def add_post_words(self, ids: ArrayLike, titles: Optionals, texts: Optionals) -> None:
         documents = [(title, None, text) for title, text in zip(titles, texts, strict=True)]
@@ -110,16 +122,33 @@ class LibraryBuilder:
     def add_dismissals(self, users: ArrayLike, items: ArrayLike) -> None:
         self._dismissals.append(np.asarray(users, np.int64) << 32 | np.asarray(items, np.int64))
 
+    def add_views(self, users: Longs, views: Longs) -> None:
+        """Rows of (page, expires, shown). All of a user's come in one call."""
+        order = np.argsort(users)
+        owners, starts = np.unique(users[order], return_index=True)
+        for user, rows in zip(owners.tolist(), np.split(views[order], starts)[1:], strict=True):
+            self._views.put(user, rows)
+
     def build(self) -> Library:
         self._users.index()
         self._items.index()
         self._lexicon.cover(0, 0)
         self._lexicon.index()
-        self._catalogue.cover(1)
+        self._cover_items(1)
         self._place_taggings()
-        pairs = np.unique(np.concatenate(self._dismissals))
-        dismissed = Pool.of(np.bincount(pairs >> 32), pairs.astype(np.int32))
-        return Library(self._users, self._items, self._lexicon, self._catalogue, self._posts, dismissed)
+        self._place_entry_tags()
+        place_on_pages(self._posts, self._catalogue, self._items)
+        dismissed = Dismissals(self._items, np.concatenate(self._dismissals))
+        return Library(self._users, self._items, self._lexicon, self._catalogue, self._posts, dismissed, self._views)
+
+    def _cover_items(self, size: int) -> None:
+        self._catalogue.cover(size)
+        self._items.cover(len(self._catalogue.listed))
+
+    def _place_entry_tags(self) -> None:
+        items, spellings = np.concatenate(self._entry_tags).T
+        pairs = np.unique(items << 32 | self._lexicon.tag_of[spellings])
+        self._catalogue.tags = Pool.of(np.bincount(pairs >> 32), pairs.astype(np.int32))
 
     def _place_taggings(self) -> None:
         post, spelling, tag_of = np.concatenate(self._tagged), np.concatenate(self._spelled), self._lexicon.tag_of

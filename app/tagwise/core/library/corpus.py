@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.numeric.arrays import Doubles, Flags, Ints, Longs, offsets
+from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, Longs, offsets
 
 UNDATED = -np.inf
 
@@ -55,21 +55,30 @@ class Corpus:
 
     @cached_property
     def item_tags(self) -> Any:
-        """Items by tags: the number of posts that gave each item each tag."""
-        return self.tags_by(self.item, self.item_limit)
+        """Items by tags: the number of users who gave each item each tag."""
+        if self.user_items.nnz == len(self):
+            return self.tags_by(self.item, self.item_limit)
+        pairs, pair = np.unique(self.item.astype(np.int64) << 32 | self.user, return_inverse=True)
+        return _summed(self.tags_by(pair.astype(np.int32), len(pairs)).sign(), pairs >> 32, self.item_limit)
 
     @cached_property
     def user_items(self) -> Any:
-        """Users by items, with a one for each post."""
+        """Users by items, with a one however many variants of the item the user holds."""
         ones = np.ones(len(self), np.float32)
-        return sp.csr_matrix((ones, (self.user, self.item)), shape=(self.user_limit, self.item_limit))
+        saved = sp.csr_matrix((ones, (self.user, self.item)), shape=(self.user_limit, self.item_limit))
+        saved.data[:] = 1
+        return saved
 
     def tags_by(self, group: Ints, limit: int) -> Any:
         """Sum the posts' tag rows by a group number for each post."""
-        ones = np.ones(len(self), np.float32)
-        counts = sp.csr_matrix((ones, (group, np.arange(len(self)))), shape=(limit, len(self))) @ self.tags
-        counts.sort_indices()
-        return counts
+        return _summed(self.tags, group, limit)
+
+
+def _summed(rows: Any, group: Array, limit: int) -> Any:
+    size = len(group)
+    counts = sp.csr_matrix((np.ones(size, np.float32), (group, np.arange(size))), shape=(limit, size)) @ rows
+    counts.sort_indices()
+    return counts
 
 
 def later_posts(user: Ints) -> Longs:

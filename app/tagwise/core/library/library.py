@@ -11,15 +11,21 @@ import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.library import tally
-from tagwise.core.library.corpus import Corpus
+from tagwise.core.library.corpus import UNDATED, Corpus
+from tagwise.core.library.dismissals import Dismissals
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.names import Names
-from tagwise.core.library.pool import Pool, Ragged, grown
+from tagwise.core.library.pages import Pages
+from tagwise.core.library.pool import Ragged, grown
 from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.library.saving import other_variants, voices
+from tagwise.core.library.stream import Stream
 from tagwise.core.library.timelines import link, timelines_of
+from tagwise.core.library.views import Views
 from tagwise.core.library.vocabulary import Vocabulary
 from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, offsets
+from tagwise.core.text.addresses import page_address
 from tagwise.core.text.folding import fold
 from tagwise.core.text.words import split
 
@@ -38,19 +44,27 @@ class PostColumns(NamedTuple):
 
 class Library:
     def __init__(
-        self, users: Names, items: Names, lexicon: Lexicon, catalogue: Catalogue, posts: Posts, dismissed: Pool
+        self,
+        users: Names,
+        items: Pages,
+        lexicon: Lexicon,
+        catalogue: Catalogue,
+        posts: Posts,
+        dismissed: Dismissals,
+        views: Views,
     ) -> None:
         self.users, self.items, self.lexicon = users, items, lexicon
-        self.catalogue, self.posts, self.dismissed = catalogue, posts, dismissed
+        self.catalogue, self.posts, self.dismissed, self.views = catalogue, posts, dismissed, views
         corpus = self.corpus()
-        shared = ~corpus.private
+        shared, voiced = ~corpus.private, voices(corpus, items)
         self.user_posts = timelines_of(corpus.post, corpus.user, corpus.user_limit)
         """Each user's posts, oldest first."""
-        self.item_posts = timelines_of(corpus.post[shared], corpus.item[shared], corpus.item_limit)
-        """Each item's public posts, oldest first."""
+        self.item_posts = timelines_of(corpus.post[voiced], corpus.item[voiced], corpus.item_limit)
+        """Each item's public posts, one for each user, oldest first."""
+        self.stream = Stream(posts, catalogue, items.codes, self.item_posts, corpus.post[voiced])
         self.item_tags = tally.tally_of(corpus.public.item_tags)
-        self.savers: Ints = np.bincount(corpus.item[shared], minlength=corpus.item_limit).astype(np.int32)
-        """The number of public posts on each item."""
+        self.savers: Ints = np.bincount(corpus.item[voiced], minlength=corpus.item_limit).astype(np.int32)
+        """The number of users with a public post on each item."""
         self.shared_posts: Ints = np.bincount(corpus.user[shared], minlength=corpus.user_limit).astype(np.int32)
         """Each user's number of public posts."""
         self.public_posts = int(shared.sum())
@@ -102,7 +116,7 @@ class Library:
         """The same library less some posts, for holding them out. Only `copy_post` may change it."""
         posts = replace(self.posts, user=self.posts.user.copy())
         posts.user[post_ids] = -1
-        return Library(self.users, self.items, self.lexicon, self.catalogue, posts, self.dismissed)
+        return Library(self.users, self.items, self.lexicon, self.catalogue, posts, self.dismissed, self.views)
 
     def copy_post(self, source: "Library", post: int) -> None:
         if self.posts.user[post] < 0:
@@ -118,15 +132,32 @@ class Library:
         for post in self.user_posts[id][::-1].tolist():
             self.remove_post(post)
         self.dismissed.clear(id)
+        self.views.clear(id)
         self.users.put(id, None)
 
-    def put_item(self, id: int, name: str, title: str | None, text: str | None, catalogued: bool, hidden: bool) -> None:
-        self.items.put(id, name)
-        self.catalogue.cover(id + 1)
-        self.savers = grown(self.savers, len(self.catalogue.listed))
-        self.catalogue.titles.put(id, title)
-        self.catalogue.words[id] = split(title, name, text)
-        self.catalogue.listed[id], self.catalogue.hidden[id] = catalogued, hidden
+    def put_item(
+        self,
+        id: int,
+        name: str,
+        title: str | None,
+        text: str | None,
+        catalogued: bool,
+        hidden: bool,
+        time: float = UNDATED,
+        spelling_ids: Sequence[int] = (),
+    ) -> None:
+        catalogue, address = self.catalogue, page_address(name)
+        catalogue.cover(id + 1)
+        self.items.cover(len(catalogue.listed))
+        self.savers = grown(self.savers, len(catalogue.listed))
+        catalogue.titles.put(id, title)
+        catalogue.words[id] = split(title, address, text)
+        if len(spelling_ids) or len(catalogue.tags[id]):
+            catalogue.tags[id] = np.unique(self.lexicon.tag_of[list(spelling_ids)])
+        catalogue.entered[id], catalogue.barred[id], catalogue.time[id] = catalogued, hidden, time
+        catalogue.listed[id], catalogue.hidden[id] = catalogued, hidden
+        page = self._elect(self.items.put(id, name, address))
+        self.stream.date(page, self.items.codes.item(page))
 
     def put_spelling(self, id: int, tag: int, text: str) -> None:
         self.lexicon.put(id, tag, text)
@@ -136,7 +167,7 @@ class Library:
         self.lexicon.aliases[fold(text)] = tag
 
     def dismiss(self, user: int, item: int, dismissed: bool) -> None:
-        self.dismissed[user] = (np.union1d if dismissed else np.setdiff1d)(self.dismissed[user], [item])
+        self.dismissed.put(user, item, dismissed)
 
     def put_post(
         self,
@@ -149,24 +180,51 @@ class Library:
         title: str | None,
         text: str | None,
     ) -> None:
-        self.remove_post(id)
-        posts = self.posts
+        """`item` is the address as written."""
+        self._take_out(id)
+        posts, page = self.posts, self.items.page_of.item(item)
         posts.cover(id + 1)
-        posts.user[id], posts.item[id], posts.time[id], posts.private[id] = user, item, time, private
+        posts.user[id], posts.time[id], posts.private[id] = user, time, private
+        posts.item[id], posts.address[id] = page, item
         spellings = np.sort(np.asarray(spelling_ids, np.int32))
         posts.tags[id], first = np.unique(self.lexicon.tag_of[spellings], return_index=True)
         posts.variants[id] = spellings[first][self.lexicon.variant[spellings[first]]]
         posts.words[id] = split(title, None, text)
         posts.titles.put(id, title)
         self._count(id, 1)
+        self._elect(page)
 
     def remove_post(self, id: int) -> None:
+        if self._take_out(id):
+            self._elect(self.posts.item.item(id))
+
+    def _take_out(self, id: int) -> bool:
         posts = self.posts
-        if id < len(posts.user) and posts.user[id] >= 0:
-            self._count(id, -1)
-            posts.user[id] = -1
-            for pool in posts.tags, posts.variants, posts.words, posts.titles.pool:
-                pool.clear(id)
+        if id >= len(posts.user) or posts.user[id] < 0:
+            return False
+        self._count(id, -1)
+        posts.user[id] = -1
+        for pool in posts.tags, posts.variants, posts.words, posts.titles.pool:
+            pool.clear(id)
+        return True
+
+    def _elect(self, page: int) -> int:
+        """Settle a page that may have variants, and return its id, to which its posts move if it has changed."""
+        posts, catalogue = self.posts, self.catalogue
+        if (variants := self.items.variants.get(page)) is None:
+            return page
+        elected = self.items.elect(page, catalogue.entered, posts.address[np.sort(self.item_posts[page])].tolist())
+        catalogue.listed[variants] = catalogue.hidden[variants] = False
+        catalogue.listed[elected] = catalogue.entered[elected]
+        catalogue.hidden[elected] = catalogue.barred[variants].any()
+        if elected != page:
+            for post in np.flatnonzero((posts.item == page) & (posts.user >= 0)).tolist():
+                self._count(post, -1)
+                posts.item[post] = elected
+                self._count(post, 1)
+            for item in page, elected:
+                self.stream.date(item, self.items.codes.item(item))
+        return elected
 
     def _count(self, post: int, step: int) -> None:
         posts = self.posts
@@ -176,9 +234,21 @@ class Library:
         self.tag_counts[user] += step * len(tags)
         self.vocabulary.count(user, tags, posts.variants[post], private, step)
         if not private:
-            link(self.item_posts, item, post, posts.time, step)
-            tally.count(self.item_tags, item, tags, step)
-            self.savers[item] += step
             self.shared_posts[user] += step
             self.public_posts += step
+            others = other_variants(posts, self.user_posts[user], post) if self.items.has_variants(item) else []
+            before, after = (others, [*others, post]) if step > 0 else ([*others, post], others)
+            self._count_voice(item, before, -1)
+            self._count_voice(item, after, 1)
+            self.stream.date(item, self.items.codes.item(item))
+
+    def _count_voice(self, item: int, held: list[int], step: int) -> None:
+        """Count one user's public posts on a page as one."""
+        if held:
+            posts, first = self.posts, min(held)
+            tags = posts.tags[first] if len(held) == 1 else np.unique(posts.tags.take(np.array(held))[1])
+            link(self.item_posts, item, first, posts.time, step)
+            self.stream.count(first, step)
+            tally.count(self.item_tags, item, tags, step)
+            self.savers[item] += step
             self._leaders.changed(item, int(self.savers[item]), step)

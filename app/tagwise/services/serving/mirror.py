@@ -47,7 +47,7 @@ class Mirror:
             library.remove_post(post)
             yield
         for item in changes.logged["item"] - {item.id for item in changes.items}:
-            if name := library.items.name(item):
+            if name := library.items.addresses.name(item):
                 library.put_item(item, name, None, None, False, False)
                 yield
 
@@ -56,7 +56,7 @@ class Mirror:
         for user in changes.users:
             library.put_user(*user)
         for item in changes.items:
-            if item.id in changes.logged["item"] or not library.items.name(item.id):
+            if item.id in changes.logged["item"] or not library.items.addresses.name(item.id):
                 library.put_item(*item)
                 yield
         for spelling, tag, text in sorted({spelling for tags in changes.tags.values() for spelling in tags}):
@@ -72,4 +72,4 @@ class Mirror:
             library.put_post(id, user, item, UNDATED if time is None else time, private, spellings, title, text)
             yield
             if on_post:
-                on_post(library.users.name(user), library.items.name(item), [typed for *_, typed in tags])
+                on_post(library.users.name(user), library.items.addresses.name(item), [typed for *_, typed in tags])

@@ -1,0 +1,102 @@
+"""Items by page: the stored ids that are variants of one address share all their evidence.
+
+An *address* is a stored item, as written. A page takes the id of one of its addresses, and every array by item is
+by page. Only public facts choose that id and the spelling that is shown, so a private variant changes neither.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagwise.core.library.names import Texts
+from tagwise.core.numeric.arrays import Flags, Ints, Longs
+from tagwise.core.text.addresses import code_of, page_code
+
+
+class Pages:
+    def __init__(self) -> None:
+        self.addresses = Texts()
+        self.codes: Longs = np.zeros(0, np.int64)
+        """A hash of each address's page, which does not depend on what else is stored."""
+        self.page_of: Ints = np.zeros(0, np.int32)
+        self.variants: dict[int, list[int]] = {}
+        """The addresses of each page that has several."""
+        self._shown: Ints = np.zeros(0, np.int32)
+        self._sorted_codes, self._sorted_ids = np.zeros(0, np.int64), np.zeros(0, np.int32)
+        self._later: dict[int, int] = {}
+
+    def cover(self, size: int) -> None:
+        """Grow to the size of the catalogue's arrays, which have room to spare."""
+        if size > len(self.codes):
+            added = np.arange(len(self.codes), size, dtype=np.int32)
+            self.codes = np.pad(self.codes, (0, len(added)))
+            self.page_of, self._shown = np.append(self.page_of, added), np.append(self._shown, added)
+
+    def extend(self, ids: Ints, names: Sequence[str], page_addresses: Sequence[str]) -> None:
+        self.addresses.extend(ids, names)
+        self.codes[ids] = np.fromiter(map(code_of, page_addresses), np.int64, len(ids))
+
+    def index(self) -> None:
+        """Make the bulk-loaded addresses findable, and group the variants. Each group has yet to `elect`."""
+        ids = np.flatnonzero(self.addresses.pool.lengths()).astype(np.int32)
+        ids = self._sorted_ids = ids[np.argsort(self.codes[ids], kind="stable")]
+        codes = self._sorted_codes = self.codes[ids]
+        later = np.flatnonzero(codes[1:] == codes[:-1]) + 1
+        firsts = self.page_of[ids[later]] = ids[codes.searchsorted(codes[later])]
+        for first, other in zip(firsts.tolist(), ids[later].tolist(), strict=True):
+            self.variants.setdefault(first, [first]).append(other)
+
+    def put(self, id: int, name: str, page_address: str) -> int:
+        """Learn an address, and return its page."""
+        if not len(self.addresses.pool[id]):
+            self.addresses.put(id, name)
+            code = self.codes[id] = code_of(page_address)
+            if (page := self.with_code(code)) < 0:
+                self._later[code] = id
+            else:
+                self.page_of[id] = page
+                self.variants.setdefault(page, [page]).append(id)
+        return self.page_of.item(id)
+
+    def has_variants(self, address: int) -> bool:
+        return self.page_of.item(address) in self.variants
+
+    def with_code(self, code: int) -> int:
+        if (later := self._later.get(code)) is not None:
+            return self.page_of.item(later)
+        at = int(self._sorted_codes.searchsorted(code))
+        found = at < len(self._sorted_codes) and self._sorted_codes.item(at) == code
+        return self.page_of.item(self._sorted_ids.item(at)) if found else -1
+
+    def find(self, name: str) -> int:
+        """The page of any spelling of an address, stored or not, or -1."""
+        return self.with_code(page_code(name))
+
+    def known(self, names: Sequence[str]) -> Ints:
+        """The distinct pages of those names that have one, in their order."""
+        return np.array([id for id in dict.fromkeys(map(self.find, names)) if id >= 0], np.int32)
+
+    def name(self, page: int) -> str:
+        """What everyone may call a public page. The author of a post sees the post's own address."""
+        return self.addresses.name(self._shown.item(page) if 0 <= page < len(self._shown) else page)
+
+    def many(self, pages: Ints) -> list[str]:
+        return self.addresses.many(self._shown[pages])
+
+    def elect(self, page: int, entered: Flags, posted: Sequence[int]) -> int:
+        """Choose the id and the spelling of a page with variants, and return the id.
+
+        `posted` has an address for each user with a public post, in order of arrival. The catalogue's address wins.
+        Else the first post gives the id, which a model relies on and no later post can change, and most users give
+        the spelling.
+        """
+        variants = self.variants.pop(page)
+        if entries := [address for address in variants if entered[address]]:
+            page = shown = min(entries, key=self.addresses.name)
+        elif posted:
+            page, shown = posted[0], Counter(posted).most_common(1)[0][0]
+        else:
+            shown = page
+        self.variants[page], self.page_of[variants], self._shown[page] = variants, page, shown
+        return page
