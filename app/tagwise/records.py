@@ -178,6 +178,11 @@ def clean_tags(tags: Sequence[str], field: str = "tags", without: Iterable[str] 
     return tuple(spelling for name, spelling in spellings.items() if name not in dropped)
 
 
+def is_dotted(tag: str) -> bool:
+    """Whether Pinboard and Shaarli would show this tag to its owner alone. Anywhere else, `.net` is an ordinary tag."""
+    return tag.startswith(".")
+
+
 def to_micros(time: float | None) -> int | None:
     return None if time is None or time == UNDATED else round(time * 1_000_000)
 
