@@ -22,11 +22,13 @@ from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.saving import other_variants, voices
 from tagwise.core.library.stream import Stream
 from tagwise.core.library.timelines import link, timelines_of
+from tagwise.core.library.vectors import ITEM, NONE, POST, TAG, Vectors
 from tagwise.core.library.views import Views
 from tagwise.core.library.vocabulary import Vocabulary
 from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, offsets
 from tagwise.core.text.addresses import page_address
 from tagwise.core.text.folding import fold
+from tagwise.core.text.passages import Page, tag_page
 from tagwise.core.text.words import split
 
 POPULAR_ITEMS = 192
@@ -72,6 +74,7 @@ class Library:
         """Each user's number of taggings, private ones included."""
         spelled = replace(corpus, tags=posts.variants.matrix(len(posts.user), len(lexicon.tag_of))[corpus.post])
         self.vocabulary = Vocabulary(lexicon, corpus, spelled)
+        self.vectors = Vectors()
         self._leaders = Leaders(POPULAR_ITEMS)
 
     @property
@@ -116,7 +119,9 @@ class Library:
         """The same library less some posts, for holding them out. Only `copy_post` may change it."""
         posts = replace(self.posts, user=self.posts.user.copy())
         posts.user[post_ids] = -1
-        return Library(self.users, self.items, self.lexicon, self.catalogue, posts, self.dismissed, self.views)
+        less = Library(self.users, self.items, self.lexicon, self.catalogue, posts, self.dismissed, self.views)
+        less.vectors = self.vectors
+        return less
 
     def copy_post(self, source: "Library", post: int) -> None:
         if self.posts.user[post] < 0:
@@ -133,6 +138,7 @@ class Library:
             self.remove_post(post)
         self.dismissed.clear(id)
         self.views.clear(id)
+        self.vectors.recent.clear()
         self.users.put(id, None)
 
     def put_item(
@@ -152,6 +158,7 @@ class Library:
         self.savers = grown(self.savers, len(catalogue.listed))
         catalogue.titles.put(id, title)
         catalogue.words[id] = split(title, address, text)
+        self.vectors.note(ITEM, id, Page(title, name, text))
         if len(spelling_ids) or len(catalogue.tags[id]):
             catalogue.tags[id] = np.unique(self.lexicon.tag_of[list(spelling_ids)])
         catalogue.entered[id], catalogue.barred[id], catalogue.time[id] = catalogued, hidden, time
@@ -162,6 +169,12 @@ class Library:
     def put_spelling(self, id: int, tag: int, text: str) -> None:
         self.lexicon.put(id, tag, text)
         self.vocabulary.cover()
+        if self.vectors.width and self.vectors.row(TAG, tag) == NONE:
+            self.vectors.note(TAG, tag, self.tag_page(tag))
+
+    def tag_page(self, tag: int) -> Page:
+        """The words that a tag's vector is made from."""
+        return tag_page(self.lexicon.tags.name(tag))
 
     def alias(self, text: str, tag: int) -> None:
         self.lexicon.aliases[fold(text)] = tag
@@ -191,11 +204,13 @@ class Library:
         posts.variants[id] = spellings[first][self.lexicon.variant[spellings[first]]]
         posts.words[id] = split(title, None, text)
         posts.titles.put(id, title)
+        self.vectors.note(POST, id, Page(title, self.items.addresses.name(item) if title or text else None, text))
         self._count(id, 1)
         self._elect(page)
 
     def remove_post(self, id: int) -> None:
         if self._take_out(id):
+            self.vectors.drop(POST, id)
             self._elect(self.posts.item.item(id))
 
     def _take_out(self, id: int) -> bool:

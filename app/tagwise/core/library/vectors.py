@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.library.pool import grown
+from tagwise.core.library.recent_vectors import RecentVectors
 from tagwise.core.numeric.arrays import Array, Ints, Longs
 from tagwise.core.text.embeddings import NO_VECTOR, SPREAD, Embeddings, Vector, signs_of
 from tagwise.core.text.passages import Page
@@ -43,6 +44,7 @@ class Vectors:
         """Those whose vector the database may lack."""
         self.overflowed = False
         """Whether some are waiting that `fresh` had no room for."""
+        self.recent = RecentVectors()
         self._used = 0
         self._free: list[int] = []
         self._ticket = NONE - 1
@@ -82,6 +84,7 @@ class Vectors:
         if (row := self.row(kind, id)) != NONE:
             self.rows[kind][id] = NONE
             if row >= 0:
+                self.recent.forget(self.digests.item(row))
                 self.embeddings.values[row] = self.embeddings.signs[row] = self.digests[row] = 0
                 self._free.append(row)
 

@@ -10,6 +10,8 @@ from tagwise.services.jobs.leases import BEAT_SECONDS, Lease, Progress, claim
 from tagwise.services.jobs.publishing import publish
 from tagwise.services.jobs.queueing import get_job, queue_training
 from tagwise.services.loading import load_snapshot
+from tagwise.services.meaning.embedding import embed_stored
+from tagwise.services.meaning.finding import find_encoder
 from tagwise.settings import Settings
 from tagwise.storage import jobs
 from tagwise.storage.database import Database
@@ -40,6 +42,7 @@ def run_training(db: Database, settings: Settings, lease: Lease, progress: Progr
     with open_runner(settings.dask_scheduler) as run:
         report("Reading posts", 0)
         snapshot = load_snapshot(db)
+        embed_stored(db, snapshot.library, find_encoder(settings.encoder), report)
         model = train(snapshot.library, settings.training_options(), report, run)
     posts, changed_posts, erasures = snapshot.library.sizes()["posts"], snapshot.changed_posts, snapshot.erasures
     del snapshot

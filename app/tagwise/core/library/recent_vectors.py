@@ -7,7 +7,7 @@ from tagwise.core.text.embeddings import Vector
 KEPT = 1024
 
 
-class Recent:
+class RecentVectors:
     def __init__(self) -> None:
         self._kept: dict[int, tuple[Vector, set[str | None]]] = {}
 
@@ -24,6 +24,9 @@ class Recent:
 
     def among(self, digests: Iterable[int]) -> dict[int, bytes]:
         return {digest: self._kept[digest][0].tobytes() for digest in digests if digest in self._kept}
+
+    def forget(self, digest: int) -> None:
+        self._kept.pop(digest, None)
 
     def clear(self) -> None:
         self._kept.clear()
