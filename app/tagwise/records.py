@@ -70,6 +70,8 @@ class CatalogueEntry:
     item: str
     title: str | None = None
     text: str | None = None
+    tags: Sequence[str] | None = None
+    time: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +81,8 @@ class Item:
     text: str | None
     catalogued: bool
     hidden: bool
+    tags: tuple[str, ...] = ()
+    time: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,29 +1,45 @@
 """The catalogue, and hiding an item from everyone or from one user."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tagwise import limits
 from tagwise.errors import NotFound
-from tagwise.records import CatalogueEntry, Item, check_count, check_item, check_user, check_words
+from tagwise.records import (
+    CatalogueEntry,
+    Item,
+    check_count,
+    check_item,
+    check_time,
+    check_user,
+    check_words,
+    clean_tags,
+    from_micros,
+    to_micros,
+)
 from tagwise.storage import catalogue
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import writing
 
 
 def write_entries(db: Database, entries: Sequence[CatalogueEntry]) -> None:
+    """An entry that is new to the catalogue is dated now, unless it has a time."""
     check_count(entries, "items", limits.MAX_BATCH)
     for entry in entries:
         check_item(entry.item)
         check_words(entry.title, entry.text)
+        check_time(entry.time or 0)
     with writing(db) as write:
         before = catalogue.read_items(write.connection, [entry.item for entry in entries])
-        after = dict(before)
+        after, now = dict(before), time.time()
         for entry in entries:
             item = after[entry.item]
             title = item.title if entry.title is None else entry.title or None
             text = item.text if entry.text is None else entry.text or None
-            after[entry.item] = replace(item, title=title, text=text, catalogued=True)
+            tags = item.tags if entry.tags is None else clean_tags(entry.tags)
+            dated = entry.time if entry.time is not None else item.time if item.catalogued else now
+            after[entry.item] = Item(entry.item, title, text, True, item.hidden, tags, from_micros(to_micros(dated)))
         catalogue.save_items(write, [item for name, item in after.items() if item != before[name]])
 
 
@@ -41,7 +57,7 @@ def delete_entry(db: Database, item: str) -> bool:
     with writing(db) as write:
         found = catalogue.read_items(write.connection, [check_item(item)])[item]
         if found.catalogued:
-            catalogue.save_items(write, [replace(found, title=None, text=None, catalogued=False)])
+            catalogue.save_items(write, [Item(item, None, None, False, found.hidden)])
     return found.catalogued
 
 

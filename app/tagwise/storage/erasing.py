@@ -2,7 +2,7 @@
 
 from tagwise.storage import jobs, keys, merges, model_rows, models, names, posts, uploads
 from tagwise.storage.revisions import Write
-from tagwise.storage.schema import changes, dismissals, users
+from tagwise.storage.schema import changes, dismissals, users, views
 
 
 def erase_user(write: Write, name: str) -> bool:
@@ -15,7 +15,8 @@ def erase_user(write: Write, name: str) -> bool:
         return had_keys or had_jobs
     dismissed = dismissals.delete().where(dismissals.c.user_id == id).returning(dismissals.c.item_id)
     names.forget_unused_items(connection, set(connection.scalars(dismissed)))
-    connection.execute(changes.delete().where(changes.c.kind == "dismissal", changes.c.subject == id))
+    connection.execute(changes.delete().where(changes.c.kind.in_(("dismissal", "view")), changes.c.subject == id))
+    connection.execute(views.delete().where(views.c.user_id == id))
     merged = merges.used_by(connection, id)
     write.state["changed_posts"] += posts.delete_posts_of(connection, id)
     merges.forget_tags(write, merged)

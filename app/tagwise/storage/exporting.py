@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from tagwise.records import CatalogueEntry, Post
+from tagwise.storage.catalogue import stored_items
 from tagwise.storage.posts import read_posts
 from tagwise.storage.schema import items, posts, users
 
@@ -20,6 +21,7 @@ def all_posts(connection: sa.Connection, user: str | None) -> Iterator[Post]:
 
 
 def all_entries(connection: sa.Connection) -> Iterator[CatalogueEntry]:
-    query = sa.select(items.c.name, items.c.title, items.c.text).where(items.c.catalogued).order_by(items.c.id)
-    for row in connection.execute(query, execution_options={"yield_per": _PAGE}):
-        yield CatalogueEntry(*row)
+    query, last = sa.select(items).where(items.c.catalogued).order_by(items.c.id).limit(_PAGE), -1
+    while page := stored_items(connection, query.where(items.c.id > last)):
+        yield from (CatalogueEntry(it.item, it.title, it.text, it.tags, it.time) for it in page.values())
+        last = max(page)

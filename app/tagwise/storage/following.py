@@ -11,11 +11,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from tagwise.records import Key
-from tagwise.storage import keys
+from tagwise.storage import catalogue, keys, views
 from tagwise.storage.database import Database
 from tagwise.storage.dialects import among
 from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import changes, dismissals, items, posts, spellings, taggings, users
+from tagwise.storage.views import View
 
 _TAGS = (
     sa.select(taggings.c.post_id, spellings)
@@ -39,6 +40,10 @@ class Changes:
     """Each post's (spelling id, tag id, spelling)."""
     users: Records = ()
     items: Records = ()
+    entry_tags: dict[int, list[tuple[int, int, str]]] = field(default_factory=dict)
+    """The same for each logged item."""
+    views: dict[int, list[View]] = field(default_factory=dict)
+    """All that each logged viewer has."""
     dismissals: dict[tuple[int, int], bool] = field(default_factory=dict)
     keys: dict[str, Key] = field(default_factory=dict)
 
@@ -73,7 +78,11 @@ def _read_rows(connection: sa.Connection, found: Changes) -> None:
         for user, item in connection.execute(sa.select(dismissals).where(of_users, of_items)):
             found.dismissals[user, item] = True
     pairs = [*((post.user_id, post.item_id) for post in found.posts), *found.dismissals]
-    found.users = _by_id(connection, users, {user for user, _ in pairs})
+    if logged["item"]:
+        found.entry_tags = catalogue.read_tags(connection, logged["item"])
+    if logged["view"]:
+        found.views = views.read_views(connection, logged["view"])
+    found.users = _by_id(connection, users, {user for user, _ in pairs} | logged["view"])
     found.items = _by_id(connection, items, logged["item"] | {item for _, item in pairs})
     if logged["key"]:
         found.keys = keys.read_keys(connection, logged["key"])

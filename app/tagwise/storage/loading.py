@@ -6,28 +6,30 @@ import sqlalchemy as sa
 from tagwise.core.library.builder import LibraryBuilder
 from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.library import Library
-from tagwise.core.numeric.arrays import Longs
+from tagwise.core.numeric.arrays import Doubles, Longs
 from tagwise.storage.merges import Alias
 from tagwise.storage.revisions import read_state
 from tagwise.storage.scanning import scan_integers, scan_rows
-from tagwise.storage.schema import dismissals, items, posts, spellings, taggings, users
+from tagwise.storage.schema import dismissals, entry_tags, items, posts, spellings, taggings, users, views
 
 _NO_TIME = -(2**62)
+_VIEWERS_AT_ONCE = 200
 
 
 def fill(connection: sa.Connection, builder: LibraryBuilder, aliases: dict[int, Alias]) -> None:
     """Hand the builder everything that a snapshot holds, with merges applied and machine tags left out."""
     for columns in scan_rows(connection, sa.select(users).order_by(users.c.id)):
         builder.add_users(*columns)
-    for columns in scan_rows(connection, sa.select(items)):
-        builder.add_items(*columns)
+    entries = sa.select(*items.c["id", "name", "title", "text", "catalogued", "hidden"], _dated(items.c.time))
+    for *columns, micros in scan_rows(connection, entries):
+        builder.add_items(*columns, times=_seconds(np.array(micros)))  # type: ignore[misc]
     standing_for = _add_spellings(connection, builder, aliases)
 
-    time, private = sa.func.coalesce(posts.c.time, sa.literal(_NO_TIME)), sa.cast(posts.c.private, sa.Integer)
+    time, private = _dated(posts.c.time), sa.cast(posts.c.private, sa.Integer)
     for ids, user, item, micros, flags in scan_integers(
         connection, posts.c.id, posts.c.user_id, posts.c.item_id, time, private
     ):
-        builder.add_posts(ids, user, item, np.where(micros == _NO_TIME, UNDATED, micros / 1e6), flags.astype(bool))
+        builder.add_posts(ids, user, item, _seconds(micros), flags.astype(bool))
     worded = posts.c.title.is_not(None) | posts.c.text.is_not(None)
     for columns in scan_rows(connection, sa.select(posts.c.id, posts.c.title, posts.c.text).where(worded)):
         builder.add_post_words(*columns)
@@ -37,6 +39,18 @@ def fill(connection: sa.Connection, builder: LibraryBuilder, aliases: dict[int, 
         builder.add_taggings(ids, standing_for[spelled])
     for user, item in scan_integers(connection, dismissals.c.user_id, dismissals.c.item_id):
         builder.add_dismissals(user, item)
+    for item, spelled in scan_integers(connection, entry_tags.c.item_id, entry_tags.c.spelling_id):
+        builder.add_entry_tags(item, standing_for[spelled])
+    for user, *seen in scan_integers(connection, *views.c, at_once=_VIEWERS_AT_ONCE):
+        builder.add_views(user, np.column_stack(seen))
+
+
+def _dated(time: sa.Column[int]) -> sa.ColumnElement[int]:
+    return sa.func.coalesce(time, sa.literal(_NO_TIME))
+
+
+def _seconds(micros: Longs) -> Doubles:
+    return np.where(micros == _NO_TIME, UNDATED, micros / 1e6)
 
 
 def finish(builder: LibraryBuilder, aliases: dict[int, Alias]) -> Library:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from tagwise.records import Merge
 from tagwise.storage import dialects, names
 from tagwise.storage.revisions import Write
-from tagwise.storage.schema import merged_tags, merges, posts, spellings, taggings, tags
+from tagwise.storage.schema import entry_tags, merged_tags, merges, posts, spellings, taggings, tags
 
 _ALIASES = (
     sa.select(merges.c.id, merges.c.created_at, merged_tags.c.tag_id.label("merged"), tags.c.name)
@@ -79,13 +79,16 @@ def used_by(connection: sa.Connection, user: int) -> set[int]:
 
 
 def forget_tags(write: Write, tag_ids: set[int]) -> None:
-    """Take these tags out of merges, but for those that a post still has, or that a post's tag is merged into."""
+    """Take these tags out of merges, but for those that a post or an entry still has, or that such a tag leads to."""
     if not tag_ids:
         return
     connection = write.connection
     rows = connection.execute(_ALIASES).all()
     steps = {row.merged: row.tag_id for row in rows}
     live = set(connection.scalars(_tags_in_use(connection, {*steps, *tag_ids})))
+    in_entries = sa.exists().where(entry_tags.c.spelling_id == spellings.c.id)
+    named = dialects.among(connection, spellings.c.tag_id, {*steps, *tag_ids})
+    live.update(connection.scalars(sa.select(spellings.c.tag_id).where(named, in_entries)))
     while reached := {steps[tag] for tag in live & steps.keys()} - live:
         live |= reached
     gone = tag_ids - live

@@ -7,7 +7,18 @@ import sqlalchemy as sa
 from tagwise.core.text.folding import fold
 from tagwise.storage.dialects import among, bulk_insert
 from tagwise.storage.revisions import Counter, Write
-from tagwise.storage.schema import dismissals, items, merged_tags, merges, posts, spellings, taggings, tags, users
+from tagwise.storage.schema import (
+    dismissals,
+    entry_tags,
+    items,
+    merged_tags,
+    merges,
+    posts,
+    spellings,
+    taggings,
+    tags,
+    users,
+)
 
 
 def find_users(connection: sa.Connection, names: Iterable[str]) -> dict[str, int]:
@@ -26,7 +37,7 @@ def intern_users(write: Write, names: Collection[str]) -> dict[str, int]:
 
 def intern_items(write: Write, names: Collection[str]) -> dict[str, int]:
     known, new = _number(write, "item", items.c.name, names)
-    bulk_insert(write.connection, items, [(id, name, None, None, False, False) for name, id in new.items()])
+    bulk_insert(write.connection, items, [(id, name, None, None, False, False, None) for name, id in new.items()])
     return known | new
 
 
@@ -52,7 +63,7 @@ def forget_unused_items(connection: sa.Connection, ids: Collection[int]) -> None
 
 def forget_unused_spellings(connection: sa.Connection, ids: Collection[int]) -> None:
     if ids:
-        unused = _absent(spellings.c.id, taggings.c.spelling_id), _absent(spellings.c.id, merges.c.spelling_id)
+        unused = (_absent(spellings.c.id, table.c.spelling_id) for table in (taggings, entry_tags, merges))
         forget = spellings.delete().where(among(connection, spellings.c.id, ids), *unused)
         forget_unused_tags(connection, set(connection.scalars(forget.returning(spellings.c.tag_id))))
 

@@ -13,7 +13,11 @@ ROWS_AT_ONCE = 500
 
 
 def scan_integers(
-    connection: sa.Connection, key: sa.Column[int], *columns: sa.ColumnElement[Any], where: Any = True
+    connection: sa.Connection,
+    key: sa.Column[int],
+    *columns: sa.ColumnElement[Any],
+    where: Any = True,
+    at_once: int = IDS_AT_ONCE,
 ) -> Iterator[list[Longs]]:
     """Columns as arrays, a range of `key` at a time. None may hold a NULL.
 
@@ -21,8 +25,8 @@ def scan_integers(
     """
     joined = (sa.func.aggregate_strings(sa.cast(column, sa.Text), ",") for column in (key, *columns))
     query = sa.select(*joined).where(key >= sa.bindparam("start"), key < sa.bindparam("end"), where)
-    for start in range(0, _limit(connection, key), IDS_AT_ONCE):
-        texts = connection.execute(query, {"start": start, "end": start + IDS_AT_ONCE}).one()
+    for start in range(0, _limit(connection, key), at_once):
+        texts = connection.execute(query, {"start": start, "end": start + at_once}).one()
         if texts[0]:
             yield [np.fromstring(text, np.int64, sep=",") for text in texts]
 

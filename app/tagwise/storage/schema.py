@@ -68,6 +68,8 @@ items = Table(
     Column("text", Text),
     _required("catalogued", Boolean),
     _required("hidden", Boolean),
+    # When a catalogued item was published, as a post's time is kept.
+    Column("time", BigInteger),
     # A long URL does not fit in a PostgreSQL B-tree entry. A hash index stores only its hash.
     Index("items_by_name", "name", postgresql_using="hash"),
     Index("hidden_items", "id", postgresql_where=text("hidden"), sqlite_where=text("hidden = 1")),
@@ -112,6 +114,27 @@ taggings = Table(
 rejections = Table("rejections", metadata, _key("post_id"), _required("tags", JSON))
 
 dismissals = Table("dismissals", metadata, _key("user_id"), _key("item_id"), Index("dismissals_by_item", "item_id"))
+
+entry_tags = Table(
+    "entry_tags",
+    metadata,
+    _key("item_id"),
+    _key("position"),
+    _required("spelling_id", Integer, index=True),
+    sqlite_with_rowid=False,
+)
+
+views = Table(
+    "views",
+    metadata,
+    _key("user_id"),
+    # A hash of the page's address, which need not be a stored item.
+    _key("page", BigInteger),
+    _required("expires", BigInteger, index=True),
+    # How often the page was shown, or 0 once it has been opened.
+    _required("shown", SmallInteger),
+    sqlite_with_rowid=False,
+)
 
 vectors = Table(
     "vectors",

@@ -4,7 +4,7 @@ from pydantic import ConfigDict, Field
 
 from tagwise import limits, replies
 from tagwise.api.call import Call
-from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Text, Title
+from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Moment, Tags, Text, Title
 from tagwise.api.routing import Router, needs
 from tagwise.records import CatalogueEntry
 from tagwise.services import catalogue
@@ -20,6 +20,8 @@ class Entry(Body):
     item: Item
     title: Title | None = None
     text: Text | None = None
+    tags: Tags | None = Field(default=None, description="They replace the entry's tags, and count for items only.")
+    timestamp: Moment | None = Field(default=None, description="When it was published. Now by default for a new entry.")
 
 
 class Entries(Body):
@@ -30,7 +32,9 @@ class Entries(Body):
 @needs("write", max_body=limits.MAX_BATCH_BYTES)
 async def write_items(call: Call, batch: Entries) -> None:
     """Add or update catalogue entries: all of them, or none. Anybody may be shown a catalogued item."""
-    entries = [CatalogueEntry(entry.item, entry.title, entry.text) for entry in batch.items]
+    entries = [
+        CatalogueEntry(entry.item, entry.title, entry.text, entry.tags, entry.timestamp) for entry in batch.items
+    ]
     await call.replica.write(catalogue.write_entries, entries)
 
 
@@ -39,7 +43,13 @@ async def write_items(call: Call, batch: Entries) -> None:
 async def get_item(call: Call, item: ItemInQuery) -> replies.Item:
     """Read an item that is catalogued or hidden."""
     it = await call.replica.read(catalogue.get_item, item)
-    return {"item": it.item, "title": it.title, "text": it.text, "catalogued": it.catalogued, "hidden": it.hidden}
+    return {
+        "item": it.item,
+        "title": it.title,
+        "text": it.text,
+        "catalogued": it.catalogued,
+        "hidden": it.hidden,
+    }
 
 
 @router.delete("/items")

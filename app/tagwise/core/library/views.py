@@ -12,6 +12,7 @@ OPENED = 0
 """In place of the number of times that an item was shown."""
 SHOWN_SECONDS, OPENED_SECONDS = 7 * 86400, 90 * 86400
 """How long a view is kept."""
+MICROS = 1_000_000
 
 
 class Seen(NamedTuple):
@@ -20,6 +21,7 @@ class Seen(NamedTuple):
     pages: Longs
     """The pages' codes, so that a view needs no stored item and covers every variant."""
     expires: Longs
+    """In microseconds since 1970."""
     shown: Longs
 
 

@@ -12,6 +12,10 @@ OnPost = Callable[[str, str, Sequence[str]], None]
 """Hears the user, item and tags of a post that has been written."""
 
 
+def _seconds(micros: int | None) -> float:
+    return UNDATED if (time := from_micros(micros)) is None else time
+
+
 class Mirror:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self.library = snapshot.library
@@ -34,6 +38,9 @@ class Mirror:
         for (user, item), dismissed in changes.dismissals.items():
             self.library.dismiss(user, item, dismissed)
             yield
+        for user in changes.logged["view"]:
+            self.library.views.put(user, changes.views.get(user, ()))
+            yield
         self.revision = changes.revision
 
     def _remove(self, changes: Changes) -> Iterator[None]:
@@ -55,21 +62,25 @@ class Mirror:
         library = self.library
         for user in changes.users:
             library.put_user(*user)
-        for item in changes.items:
-            if item.id in changes.logged["item"] or not library.items.addresses.name(item.id):
-                library.put_item(*item)
-                yield
-        for spelling, tag, text in sorted({spelling for tags in changes.tags.values() for spelling in tags}):
+        tagged = *changes.tags.values(), *changes.entry_tags.values()
+        for spelling, tag, text in sorted({spelling for tags in tagged for spelling in tags}):
             if tag not in self._aliases:
                 library.put_spelling(spelling, tag, text)
                 yield
+        for id, name, title, text, catalogued, hidden, micros in changes.items:
+            if id in changes.logged["item"] or not library.items.addresses.name(id):
+                spellings = self._merged(changes.entry_tags.get(id, ()))
+                library.put_item(id, name, title, text, catalogued, hidden, _seconds(micros), spellings)
+                yield
+
+    def _merged(self, tags: Sequence[tuple[int, int, str]]) -> list[int]:
+        return [self._aliases[tag].spelling if tag in self._aliases else spelling for spelling, tag, _ in tags]
 
     def _put_posts(self, changes: Changes, on_post: OnPost | None) -> Iterator[None]:
-        library, aliases = self.library, self._aliases
+        library = self.library
         for id, user, item, micros, private, title, text in changes.posts:
-            tags, time = changes.tags[id], from_micros(micros)
-            spellings = [aliases[tag].spelling if tag in aliases else spelling for spelling, tag, _ in tags]
-            library.put_post(id, user, item, UNDATED if time is None else time, private, spellings, title, text)
+            tags = changes.tags[id]
+            library.put_post(id, user, item, _seconds(micros), private, self._merged(tags), title, text)
             yield
             if on_post:
                 on_post(library.users.name(user), library.items.addresses.name(item), [typed for *_, typed in tags])
