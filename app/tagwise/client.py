@@ -19,6 +19,7 @@ from tagwise.core.items.queries import ItemAnswer
 from tagwise.core.model.granularity import Granularity
 from tagwise.core.tags.queries import TagAnswer
 from tagwise.records import Scope, check_user
+from tagwise.sites import check_site
 
 Moment = datetime | float | str
 """A datetime without a time zone counts as UTC."""
@@ -263,16 +264,31 @@ class Client:
         return self.request(replies.OwnKey, "GET", "/key")
 
     def create_key(
-        self, scope: Scope, *, user: str | None = None, expires_in: float | None = None, label: str | None = None
+        self,
+        scope: Scope,
+        *,
+        user: str | None = None,
+        expires_in: float | None = None,
+        label: str | None = None,
+        site: str | None = None,
     ) -> replies.NewKey:
-        body = {"scope": scope, "user": user, "expires_in": expires_in, "label": label}
+        body = {"scope": scope, "user": user, "expires_in": expires_in, "label": label, "site": site}
         return self.request(replies.NewKey, "POST", "/admin/keys", body)
 
-    def keys(self) -> list[replies.Key]:
-        return self.request(replies.Keys, "GET", "/admin/keys")["keys"]
+    def keys(self, site: str | None = None) -> list[replies.Key]:
+        return self.request(replies.Keys, "GET", "/admin/keys", site=site)["keys"]
 
-    def revoke_key(self, id: int) -> None:
-        self.request(object, "DELETE", f"/admin/keys/{id:d}")
+    def revoke_key(self, id: int, site: str | None = None) -> None:
+        self.request(object, "DELETE", f"/admin/keys/{id:d}", site=site)
+
+    def create_site(self, site: str) -> replies.Site:
+        return self.request(replies.Site, "POST", "/admin/sites", {"site": site})
+
+    def sites(self) -> list[replies.Site]:
+        return self.request(replies.Sites, "GET", "/admin/sites")["sites"]
+
+    def delete_site(self, site: str) -> None:
+        self.request(object, "DELETE", f"/admin/sites/{check_site(site)}")
 
     def retrain(self) -> replies.Job:
         return self.request(replies.Job, "POST", "/admin/retrain")

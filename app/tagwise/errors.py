@@ -30,6 +30,10 @@ class Unavailable(TagwiseError):
     """The database cannot be reached, is busy or is full. Trying again later may work."""
 
 
+class NotPermitted(Unavailable):
+    """The database's account lacks a right."""
+
+
 class SchemaMismatch(TagwiseError):
     """The database belongs to another release."""
 

@@ -107,8 +107,22 @@ class Merges(TypedDict):
     merges: list[Merge]
 
 
+SiteName = Annotated[str, Field(description="`default` is the site that every installation has.", examples=["acme"])]
+
+
+class Site(TypedDict):
+    site: SiteName
+    created_at: Time
+    awake: Annotated[bool, Field(description="Whether the process that answered has it in memory.")]
+
+
+class Sites(TypedDict):
+    sites: list[Site]
+
+
 class OwnKey(TypedDict):
     id: Annotated[int, Field(description="0 stands for TAGWISE_ADMIN_KEY.")]
+    site: SiteName
     scope: Scope
     user: Annotated[str | None, Field(description="The one user whose data the key reaches, if it is bound.")]
     label: str | None
@@ -169,6 +183,7 @@ class Sizes(TypedDict):
 
 class Status(TypedDict):
     version: str
+    site: SiteName
     data: Sizes
     model: Annotated[Model | None, Field(description="The model that this process serves.")]
     users_by_granularity: dict[Granularity, int]

@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, hide_input_in_errors=True)
 
     database_url: SecretStr = SecretStr("sqlite:///tagwise.db")
+    site: str | None = None
     auto_migrate: bool = True
     admin_key: SecretStr | None = None
     default_private: bool = False
@@ -24,6 +25,7 @@ class Settings(BaseSettings):
     cors_origins: str = Field("", pattern=r"^(\*|[a-z-]+://[^/,\s]+(, *[a-z-]+://[^/,\s]+)*)?$")
     rate_limit: float = Field(50, ge=0)
     access_log: bool = True
+    sites_memory_mb: float = Field(1000, ge=0)
     encoder: str = "Xenova/all-MiniLM-L6-v2"
 
     auto_retrain: bool = True
@@ -31,6 +33,7 @@ class Settings(BaseSettings):
     retrain_share: float = Field(0.05, ge=0)
     retrain_interval_seconds: float = Field(600, ge=0)
     keep_models: int = Field(3, ge=1)
+    concurrent_jobs: int = Field(2, ge=1)
     job_lease_seconds: float = Field(20, ge=1)
     dask_scheduler: str | None = None
 

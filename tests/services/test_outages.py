@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from tagwise.errors import Unavailable
 from tagwise.services import posts
 from tagwise.services.opening import open_database
-from tagwise.services.serving import link
+from tagwise.services.serving import host
 from tagwise.services.serving.replica import Replica
 from tagwise.settings import load_settings
 from tagwise.storage import revisions
@@ -18,7 +18,7 @@ from tests.support.waiting import soon
 
 @pytest.mark.anyio
 async def test_a_replica_answers_for_a_while_without_postgres_then_refuses_then_recovers(monkeypatch):
-    monkeypatch.setattr(link, "SILENCE_SECONDS", 60)
+    monkeypatch.setattr(host, "SILENCE_SECONDS", 60)
     with Postgres() as server:
         settings = load_settings(database_url=server.create("outage"), stale_seconds=3600)
         with open_database(settings) as db:
@@ -48,7 +48,7 @@ async def test_a_write_does_not_wait_for_a_database_that_has_gone_silent(postgre
     with Database(postgres_url) as db:
         async with Replica(db, load_settings()) as replica:
             with monkeypatch.context() as patch, db.transaction() as silencer:
-                patch.setattr(link, "SILENCE_SECONDS", 0.1)
+                patch.setattr(host, "SILENCE_SECONDS", 0.1)
                 silencer.exec_driver_sql("LOCK TABLE state")
                 with pytest.raises(Unavailable):
                     await replica.write(save, "u", "during")

@@ -25,6 +25,7 @@ class Databases:
             if migrated:
                 shutil.copy(self._sqlite_template, path)
             yield f"sqlite:///{path}"
+            shutil.rmtree(f"{path}-sites", ignore_errors=True)
             for file in self.folder.glob(f"{name}.db*"):
                 file.unlink(missing_ok=True)
         else:

@@ -8,8 +8,8 @@ from fastapi import FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from tagwise.api.context import Context, open_context
 from tagwise.api.gateway import Gateway
+from tagwise.api.process import Process, open_process
 from tagwise.api.routing import GuardedRoute
 from tagwise.settings import Settings, load_settings
 
@@ -25,6 +25,7 @@ ROUTERS = [
     "users",
     "merges",
     "keys",
+    "sites",
     "jobs",
     "imports",
     "models",
@@ -47,9 +48,9 @@ def create_app(settings: Settings | None = None) -> ASGIApp:
     settings = settings or load_settings()
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Context]]:
-        async with open_context(settings) as context:
-            yield {"context": context}
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Process]]:
+        async with open_process(settings) as process:
+            yield {"process": process}
 
     routes = all_routes()
     api = FastAPI(routes=[*routes], lifespan=lifespan, openapi_url=None, redirect_slashes=False)

@@ -1,4 +1,4 @@
-"""A request, with its key and the process's context, and a body that cannot exceed its route's limit."""
+"""A request, with its key and its site's context, and a body that cannot exceed its route's limit."""
 
 from collections.abc import AsyncGenerator
 from typing import Any
@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from tagwise import limits
 from tagwise.api.context import Context
+from tagwise.api.process import Process
 from tagwise.records import Key
 from tagwise.services.serving.replica import Replica
 
@@ -16,10 +17,11 @@ from tagwise.services.serving.replica import Replica
 class Call(Request):
     """An endpoint takes one by declaring `call: Call`. The gateway sets the attributes."""
 
-    context: Context
+    process: Process
     max_body: int
+    context: Context
     key: Key
-    """Not set on a public route."""
+    """Neither this nor `context` is set on a public route."""
 
     @property
     def replica(self) -> Replica:

@@ -4,7 +4,7 @@ import itertools
 import re
 import secrets
 from collections.abc import Sequence
-from time import perf_counter
+from time import monotonic, perf_counter
 from urllib.parse import unquote
 
 from starlette.exceptions import HTTPException
@@ -43,7 +43,7 @@ class Gateway:
             id = next(self._ids)
         request_id.set(id.decode())
         call = Call(scope, receive)
-        call.context = context = scope["state"]["context"]
+        call.process = scope["state"]["process"]
         method, pattern, status = "other", "unmatched", 0
 
         async def reply(message: Message) -> None:
@@ -59,7 +59,7 @@ class Gateway:
             route, encoded = self._find(scope["method"], scope["path"])
             method, pattern = scope["method"], route.path_format
             scope["path_params"] = parameters = {name: _decoded(name, text) for name, text in encoded.items()}
-            admit(call, route, headers.get(b"authorization", b""))
+            await admit(call, route, headers.get(b"authorization", b""))
             call.max_body = route.rule.max_body
             call.check_size(int(headers.get(b"content-length", 0)))
             if route.rule.direct:
@@ -75,11 +75,7 @@ class Gateway:
         finally:
             # The call and its scope refer to each other, and a body should not wait for the cycle collector.
             scope.pop(CALL, None)
-            seconds = perf_counter() - started
-            context.metrics.request(method, pattern, status, seconds)
-            if context.settings.access_log:
-                key = getattr(call, "key", None)
-                context.access_log.add(id.decode(), method, pattern, status, seconds, key and key.id)
+            _account(call, id.decode(), method, pattern, status, perf_counter() - started)
 
     def _find(self, method: str, path: str) -> tuple[GuardedRoute, dict[str, str]]:
         for route in self._routes.get(method, ()):
@@ -90,6 +86,18 @@ class Gateway:
             methods = ", ".join(sorted(allowed))
             raise HTTPException(405, f"This address takes {methods}.", {"Allow": methods})
         raise HTTPException(404, "There is no such route. /docs lists them; a '/' within an id is written %2F.")
+
+
+def _account(call: Call, id: str, method: str, pattern: str, status: int, seconds: float) -> None:
+    """A request with no valid key counts for the default site, whose admin runs the server."""
+    process, context = call.process, getattr(call, "context", None)
+    if context:
+        context.requests -= 1
+        context.used_at = monotonic()
+    (context.metrics if context else process.contexts.metrics[None]).request(method, pattern, status, seconds)
+    if process.settings.access_log:
+        site, key = (context.replica.db.site, call.key.id) if context else (None, None)
+        process.access_log.add(id, method, pattern, status, seconds, site, key)
 
 
 def _decoded(name: str, text: str) -> str:

@@ -53,7 +53,9 @@ class AccessLog:
         self._lines = bytearray()
         self._timer: asyncio.TimerHandle | None = None
 
-    def add(self, id: str, method: str, route: str, status: int, seconds: float, key_id: int | None) -> None:
+    def add(
+        self, id: str, method: str, route: str, status: int, seconds: float, site: str | None, key_id: int | None
+    ) -> None:
         line = {
             "time": datetime.now(UTC),
             "level": "info",
@@ -63,6 +65,7 @@ class AccessLog:
             "route": route,
             "status": status,
             "ms": int(seconds * 1e6) / 1000,
+            "site": site,
             "key_id": key_id,
         }
         self._lines += orjson.dumps(line, option=_OPTIONS)

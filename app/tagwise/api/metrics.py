@@ -1,13 +1,14 @@
-"""Prometheus metrics. Every label comes from a fixed set, so none holds a user's text or grows without bound."""
+"""One site's Prometheus metrics. No label holds a user's text or grows without bound."""
 
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import get_args
 
+import psutil
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
@@ -20,35 +21,41 @@ from tagwise.records import JobKind, JobState, ModelInfo
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 """Set before the serving processes start, it makes each keep its figures in files that any of them can add up."""
 
+_STORE = "store"
+"""Keeps the sites' figures apart in those files. It is never shown."""
 _BUCKETS = (0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
 
 
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, store: str | None) -> None:
+        self._store = store = store or ""
         self._registry = registry = CollectorRegistry()
         latency = Histogram(
             "tagwise_request_duration_seconds",
             "Time taken to answer.",
-            ["method", "route", "status"],
+            [_STORE, "method", "route", "status"],
             buckets=_BUCKETS,
             registry=registry,
         )
-        answers = Counter("tagwise_answers", "Answers by granularity.", ["kind", "granularity"], registry=registry)
+        answers = Counter(
+            "tagwise_answers", "Answers by granularity.", [_STORE, "kind", "granularity"], registry=registry
+        )
         outcomes = Counter(
             "tagwise_suggested_tags",
             "Suggested tags, by whether the post that followed used them.",
-            ["outcome"],
+            [_STORE, "outcome"],
             registry=registry,
         )
         self.lag = Gauge(
             "tagwise_follower_lag_seconds",
             "Time since the slowest serving process last knew that it was current.",
+            [_STORE],
             multiprocess_mode="livemax",
             registry=registry,
-        )
+        ).labels(store)
         # `labels` checks and locks on every call, which costs more than the count itself.
-        self._latency, self._answers = cache(latency.labels), cache(answers.labels)
-        self._used, self._unused = outcomes.labels("used"), outcomes.labels("unused")
+        self._latency, self._answers = cache(partial(latency.labels, store)), cache(partial(answers.labels, store))
+        self._used, self._unused = outcomes.labels(store, "used"), outcomes.labels(store, "unused")
         self._uptake = Uptake()
 
     def request(self, method: str, route: str, status: int, seconds: float) -> None:
@@ -69,12 +76,34 @@ class Metrics:
         self._used.inc(used)
         self._unused.inc(unused)
 
+    def asleep(self) -> None:
+        self.lag.set(0)
+        self._uptake = Uptake()
+
     def render(self, model: ModelInfo | None, jobs: Mapping[tuple[str, str], int] | None) -> bytes:
-        counted: Collector = self._registry
-        if folder := os.environ.get(SHARED_FOLDER):
-            _forget_dead_processes(Path(folder))
-            counted = multiprocess.MultiProcessCollector(None)  # type: ignore[no-untyped-call]
-        return generate_latest(_Collected([*counted.collect(), *_stored(model, jobs)]))
+        return generate_latest(_Collected([*_counted([self], {self._store: {}}), *_stored(model, jobs)]))
+
+
+def render_all(sites: Sequence[Metrics], names: Mapping[str, str]) -> bytes:
+    """`names` has the site of each store."""
+    return generate_latest(_Collected(_counted(sites, {store: {"site": name} for store, name in names.items()})))
+
+
+def _counted(sites: Sequence[Metrics], shown: Mapping[str, dict[str, str]]) -> list[Metric]:
+    """The figures of the stores in `shown`, each with the labels that stand for it."""
+    sources: list[Collector] = [site._registry for site in sites]
+    if folder := os.environ.get(SHARED_FOLDER):
+        _forget_dead_processes(Path(folder))
+        sources = [multiprocess.MultiProcessCollector(None)]  # type: ignore[no-untyped-call]
+    families: dict[str, Metric] = {}
+    for family in (family for source in sources for family in source.collect()):
+        samples, family.samples = family.samples, []
+        kept = families.setdefault(family.name, family).samples
+        for sample in samples:
+            labels = dict(sample.labels)
+            if (store := labels.pop(_STORE)) in shown:
+                kept.append(sample._replace(labels=shown[store] | labels))
+    return list(families.values())
 
 
 class _Collected(Collector):
@@ -102,7 +131,5 @@ def _stored(model: ModelInfo | None, jobs: Mapping[tuple[str, str], int] | None)
 def _forget_dead_processes(folder: Path) -> None:
     """A killed process cannot withdraw its own lag, which would stand as the worst for ever."""
     for file in folder.glob("gauge_live*.db"):
-        try:
-            os.kill(int(file.stem.rpartition("_")[2]), 0)
-        except ProcessLookupError:
+        if not psutil.pid_exists(int(file.stem.rpartition("_")[2])):
             file.unlink(missing_ok=True)

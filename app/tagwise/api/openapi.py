@@ -26,10 +26,11 @@ _SECURITY_SCHEMES = {
 _ERRORS = {
     400: "The body is not valid JSON, or is nested too deeply. In plain text: the address is too long to parse.",
     401: "The key is missing, unknown, revoked or expired.",
-    403: "The key's scope is too narrow, or the key is bound to another user.",
+    403: "The key's scope is too narrow, or the key is bound to another user or belongs to another site.",
     404: "The thing named does not exist.",
     409: "What is stored does not allow this.",
     413: "The body is larger than the route's limit.",
+    421: "This server serves a share of the sites, and the key's is not among them.",
     422: "A field is missing, unknown, malformed or past its limit. `errors` names it.",
     429: "A user-bound key sent too many requests. `Retry-After` gives the seconds to wait.",
     500: "A fault in the server. Its log has the cause, under the request id.",
@@ -63,10 +64,11 @@ def _complete(operation: dict[str, Any], route: GuardedRoute) -> None:
     operation["security"] = []
     operation["x-scope"] = rule.scope
     if rule.scope != "public":
-        statuses |= {400, 401, 403, 422, 503}
+        statuses |= {400, 401, 403, 421, 422, 503}
         schemes = ["pinboardToken", "pinboardBasic"] if rule.credentials else ["key"]
         operation["security"] = [{scheme: []} for scheme in schemes]
         needed = f"Needs a key of scope **{rule.scope}**{'' if route.takes_bound_keys else ', bound to no user'}."
+        needed += " It must be the default site's." if rule.default_site else ""
         operation["description"] = f"{operation.get('description', '')}\n\n{needed}".strip()
     if route.takes_bound_keys:
         statuses.add(429)

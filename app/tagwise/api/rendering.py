@@ -39,13 +39,13 @@ def merge(merge: records.Merge) -> replies.Merge:
     return {"id": merge.id, "tags": list(merge.tags), "into": merge.into, "created_at": iso(merge.created_at)}
 
 
-def own_key(key: records.Key) -> replies.OwnKey:
-    expires_at = iso_or_none(key.expires_at)
-    return {"id": key.id, "scope": key.scope, "user": key.user, "label": key.label, "expires_at": expires_at}
+def own_key(key: records.Key, site: str) -> replies.OwnKey:
+    until = iso_or_none(key.expires_at)
+    return {"id": key.id, "site": site, "scope": key.scope, "user": key.user, "label": key.label, "expires_at": until}
 
 
-def key(key: records.Key) -> replies.Key:
-    return {**own_key(key), "created_at": iso(key.created_at)}
+def key(key: records.Key, site: str) -> replies.Key:
+    return {**own_key(key, site), "created_at": iso(key.created_at)}
 
 
 def job(job: records.Job) -> replies.Job:

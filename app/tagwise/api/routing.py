@@ -41,6 +41,8 @@ class needs:
 
     Such a route must hand any user that the request names to `Call.viewer`.
     """
+    default_site: bool = False
+    """Only the default site's keys pass."""
     max_body: int = limits.MAX_BODY_BYTES
     errors: tuple[int, ...] = ()
     """Statuses to document besides those of every guarded route."""

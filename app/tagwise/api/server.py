@@ -21,7 +21,7 @@ from tagwise.api.metrics import SHARED_FOLDER
 from tagwise.errors import TagwiseError
 from tagwise.services.jobs.worker import background_worker
 from tagwise.services.keys import ensure_first_key
-from tagwise.services.opening import open_database
+from tagwise.services.opening import open_installation
 from tagwise.settings import Settings, load_settings
 
 GRACE_SECONDS = 25
@@ -110,7 +110,7 @@ def _address(listener: socket.socket) -> str:
 
 
 def _show_first_key(settings: Settings) -> None:
-    with open_database(settings) as db:
+    with open_installation(settings) as db:
         if secret := ensure_first_key(db, settings):
             print(
                 f"There was no key, so an admin key was made. Keep it: it is not shown again.\n\n  {secret}\n",

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tagwise.cli.site_option import SiteAwareGroup
 from tagwise.errors import TagwiseError
 
 # Each command's name, and the `module:attribute` in this package of its function or its group of commands.
@@ -39,7 +40,13 @@ def _root(
 
 def build_app() -> typer.Typer:
     # Local variables hold keys and database passwords, so tracebacks must not show them.
-    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_show_locals=False)
+    app = typer.Typer(
+        cls=SiteAwareGroup,
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_show_locals=False,
+    )
     for name, target in COMMANDS.items():
         module, attribute = target.split(":")
         command = getattr(import_module(f"tagwise.cli.{module}"), attribute)

@@ -6,11 +6,11 @@ import threading
 def worker() -> None:
     """Run queued training and imports, and retrain when enough has changed."""
     from tagwise.services.jobs.worker import work
-    from tagwise.services.opening import open_database
+    from tagwise.services.opening import open_installation
     from tagwise.settings import load_settings
 
     settings = load_settings()
-    open_database(settings).close()
+    open_installation(settings).close()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

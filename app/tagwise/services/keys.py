@@ -1,7 +1,6 @@
 """Making, listing, revoking and recognising API keys."""
 
 import hashlib
-import secrets
 import time
 from collections.abc import Iterable
 
@@ -9,6 +8,7 @@ from tagwise import limits
 from tagwise.errors import Invalid, NotFound
 from tagwise.records import SCOPES, Key, Scope, check_text, check_time, check_user, is_id
 from tagwise.settings import Settings
+from tagwise.sites import new_secret
 from tagwise.storage import keys
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import writing
@@ -27,7 +27,7 @@ def create_key(
     if expires_at is not None and check_time(expires_at, "expires_at") <= time.time():
         raise Invalid("must lie in the future", "expires_at")
     check_text(label or "", "label", limits.MAX_LABEL_LENGTH)
-    secret = _new_secret()
+    secret = new_secret(db.site)
     with writing(db) as write:
         return keys.add_key(write, _digest(secret), scope, user, label or None, expires_at), secret
 
@@ -35,6 +35,11 @@ def create_key(
 def list_keys(db: Database) -> list[Key]:
     with db.snapshot() as connection:
         return list(keys.read_keys(connection).values())
+
+
+def is_stored(db: Database, secret: str) -> bool:
+    with db.snapshot() as connection:
+        return keys.has_digest(connection, _digest(secret))
 
 
 def revoke_key(db: Database, id: int) -> None:
@@ -50,7 +55,7 @@ def ensure_first_key(db: Database, settings: Settings) -> str | None:
     with db.snapshot() as connection:
         if keys.any_key(connection):
             return None
-    secret = _new_secret()
+    secret = new_secret(db.site)
     with writing(db, patient=True) as write:
         if keys.any_key(write.connection):
             return None
@@ -76,10 +81,6 @@ class Keyring:
     def find(self, secret: str) -> Key | None:
         key = self._keys.get(_digest(secret))
         return None if key is None or (key.expires_at is not None and key.expires_at <= time.time()) else key
-
-
-def _new_secret() -> str:
-    return "tw_" + secrets.token_hex(24)
 
 
 def _digest(secret: str) -> str:

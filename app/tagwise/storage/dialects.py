@@ -1,6 +1,5 @@
-"""Where PostgreSQL and SQLite differ: connecting, locking, bulk writes, long lists and the clock."""
+"""Where PostgreSQL and SQLite differ: locking, bulk writes, long lists and the clock."""
 
-import sqlite3
 import time
 from collections.abc import Iterable, Sequence, Sized
 from typing import Any
@@ -9,63 +8,7 @@ import orjson
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from tagwise.errors import Invalid
-
-_SETTING = "TAGWISE_DATABASE_URL"
 _MIGRATION_LOCK = int.from_bytes(b"tagwise")
-_BUSY_SECONDS = 10
-
-# Without these, libpq waits for many minutes on a host that has vanished. The URL may override them.
-_LIBPQ = {
-    "connect_timeout": "3",
-    "keepalives_idle": "5",
-    "keepalives_interval": "2",
-    "keepalives_count": "3",
-    "tcp_user_timeout": "15000",
-    "application_name": "tagwise",
-    "client_encoding": "utf8",
-}
-
-
-def create_engine(address: str) -> sa.Engine:
-    try:
-        url = sa.make_url(address)
-    except (sa.exc.ArgumentError, ValueError):
-        raise Invalid("is not a database URL", _SETTING) from None
-    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10, "pool_timeout": 5}
-    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        if "@" in (url.host or ""):
-            # The rest of the password would be taken for the host, and be quoted in errors.
-            raise Invalid("an @ in the password must be written as %40", _SETTING)
-        url = url.set(drivername="postgresql+psycopg", query={**_LIBPQ, **url.query})
-        # Whatever the server's default: a writer that has waited for the lock must see what the last one wrote.
-        options["isolation_level"] = "READ COMMITTED"
-        # Prepared statements do not survive a pooler that hands out a connection for each transaction.
-        return sa.create_engine(url, pool_pre_ping=True, connect_args={"prepare_threshold": None}, **options)
-    if url.drivername != "sqlite" or url.host or url.username:
-        raise Invalid("must start with sqlite:/// or postgresql://", _SETTING)
-    if url.database in (None, "", ":memory:"):
-        raise Invalid("must name a file, since several processes share the database", _SETTING)
-    # The driver begins no transaction of its own: it would leave reads and schema changes out of them.
-    engine = sa.create_engine(url, connect_args={"isolation_level": None, "timeout": _BUSY_SECONDS}, **options)
-    sa.event.listen(engine, "connect", _prepare_sqlite)
-    return engine
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    # Two processes that turn a new file to WAL at once fail at once, whatever the busy timeout.
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
-    connection.execute("PRAGMA synchronous = FULL")
-    connection.execute("PRAGMA secure_delete = FAST")
-    connection.execute("PRAGMA journal_size_limit = 67108864")
 
 
 def is_postgres(connection: sa.Connection) -> bool:

@@ -21,6 +21,10 @@ def read_keys(connection: sa.Connection, ids: Collection[int] | None = None) -> 
     }
 
 
+def has_digest(connection: sa.Connection, digest: str) -> bool:
+    return connection.scalar(sa.select(keys.c.id).filter_by(digest=digest)) is not None
+
+
 def any_key(connection: sa.Connection) -> bool:
     lasting = keys.c.expires_at.is_(None) | (keys.c.expires_at > dialects.now(connection))
     return connection.scalar(sa.select(keys.c.id).where(lasting).limit(1)) is not None

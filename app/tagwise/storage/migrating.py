@@ -3,19 +3,22 @@
 Alembic is loaded only when there is work for it. Every command checks the schema, and would else start 0.1 s later.
 """
 
+import threading
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from tagwise.errors import SchemaMismatch
-from tagwise.storage import dialects
+from tagwise.storage import dialects, directory
 from tagwise.storage.database import PATIENT_WAIT, Database
 from tagwise.storage.schema import metadata
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the migrations inside the package. A checkout has them at its top.
 MIGRATIONS = _PACKAGE / "migrations" if (_PACKAGE / "migrations").is_dir() else _PACKAGE.parents[1] / "migrations"
+# Alembic keeps the connection that it is migrating in a global.
+_ALEMBIC = threading.Lock()
 
 
 def is_current(db: Database) -> bool:
@@ -31,7 +34,7 @@ def migrate(db: Database, revision: str = "head") -> bool:
     from alembic import command
     from alembic.config import Config
 
-    with db.transaction(PATIENT_WAIT) as connection:
+    with _ALEMBIC, db.transaction(PATIENT_WAIT) as connection:
         dialects.lock_schema(connection)
         if _is_current(connection):
             return False
@@ -49,7 +52,8 @@ def drift(db: Database) -> list[Any]:
     from alembic.runtime.migration import MigrationContext
 
     with db.snapshot() as connection:
-        return list(compare_metadata(MigrationContext.configure(connection), metadata))
+        own = {"include_name": lambda name, *_: name != directory.table.name}
+        return list(compare_metadata(MigrationContext.configure(connection, opts=own), metadata))
 
 
 def known_revisions() -> list[str]:

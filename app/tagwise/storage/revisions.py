@@ -10,11 +10,11 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from tagwise.storage import dialects
+from tagwise.storage import dialects, directory
 from tagwise.storage.database import PATIENT_WAIT, WAIT, Database
 from tagwise.storage.schema import changes, state
 
-Kind = Literal["post", "item", "erasure", "dismissal", "key", "model", "reload"]
+Kind = Literal["post", "item", "erasure", "dismissal", "key", "model", "job", "reload"]
 Counter = Literal["user", "item", "post", "tag", "spelling", "merge", "key", "model", "job"]
 
 KEPT_REVISIONS = 100_000
@@ -28,8 +28,8 @@ _LOCK = _READ.with_for_update()
 class Write:
     """A transaction that holds the write lock. Changes to `state` are saved with it."""
 
-    def __init__(self, connection: sa.Connection) -> None:
-        self.connection = connection
+    def __init__(self, db: Database, connection: sa.Connection) -> None:
+        self.db, self.connection = db, connection
         self._before = dict(connection.execute(_LOCK).mappings().one())
         self.state: dict[str, Any] = dict(self._before)
         self._entries: set[tuple[Kind, int, int]] = set()
@@ -59,6 +59,7 @@ class Write:
         if self._entries:
             revision = self.state["revision"] = self.state["revision"] + 1
             dialects.bulk_insert(self.connection, changes, ((revision, *entry) for entry in sorted(self._entries)))
+            directory.announce(self.db, self.connection, revision)
             if revision % PRUNE_EVERY == 0 and revision > KEPT_REVISIONS:
                 self.state["pruned_revision"] = revision - KEPT_REVISIONS
                 self.connection.execute(changes.delete().where(changes.c.revision <= revision - KEPT_REVISIONS))
@@ -71,7 +72,7 @@ def writing(db: Database, *, patient: bool = False, connection: sa.Connection | 
     """Hold the write lock, and commit when the block ends. Pass a connection that has temporary tables to read."""
     with db.connect() if connection is None else nullcontext(connection) as held:
         dialects.begin_write(held, PATIENT_WAIT if patient else WAIT)
-        write = Write(held)
+        write = Write(db, held)
         yield write
         write.save()
         held.commit()

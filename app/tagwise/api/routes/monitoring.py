@@ -30,9 +30,9 @@ async def check_live() -> replies.Health:
 @needs("public", errors=(503,))
 async def check_ready(call: Call) -> replies.Readiness:
     """Succeeds while this process gives answers, which it does for 30 seconds without its database."""
-    if not call.replica.ready:
+    if not call.process.ready:
         raise Unavailable("This process has been without its database for too long to give answers.")
-    return {"status": "ready", "writable": call.replica.writable}
+    return {"status": "ready", "writable": call.process.host.up}
 
 
 @router.get("/admin/status")
@@ -42,6 +42,7 @@ async def get_status(call: Call) -> replies.Status:
     replica = call.replica
     return {
         "version": _VERSION,
+        "site": replica.db.site,
         "data": cast(replies.Sizes, replica.sizes()),
         "model": rendering.model(replica.model) if replica.model else None,
         "users_by_granularity": replica.engine.users_by_granularity(),
@@ -53,7 +54,7 @@ async def get_status(call: Call) -> replies.Status:
 @router.get("/metrics", response_class=PlainTextResponse)
 @needs("read")
 async def get_metrics(call: Call) -> Response:
-    """Prometheus metrics, added up over this server's processes."""
+    """The Prometheus metrics of the key's site, added up over this server's processes."""
     try:
         job_counts = await call.replica.read(queueing.count_jobs)
     except Unavailable:

@@ -1,4 +1,4 @@
-"""The right to run a job. One job runs at a time across all replicas."""
+"""The right to run a job. One job of a site runs at a time across all replicas."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -82,9 +82,9 @@ class Lease:
             heart.join()
 
 
-def claim(db: Database, seconds: float, choose: Callable[[Write], Job | None]) -> Lease | None:
+def claim(db: Database, seconds: float, choose: Callable[[Write], Job | None], patient: bool = True) -> Lease | None:
     """Start the queued job that `choose` picks, unless another is running."""
-    with writing(db, patient=True) as write:
+    with writing(db, patient=patient) as write:
         jobs.recover_orphans(write)
         running = any(job.state == "running" for job in jobs.unfinished(write.connection))
         job = None if running else choose(write)

@@ -8,6 +8,7 @@ from typing import Any
 
 from tagwise.errors import TagwiseError, Unavailable
 from tagwise.services.jobs.leases import Lease
+from tagwise.services.opening import open_database
 from tagwise.settings import Settings, load_settings
 from tagwise.storage import jobs
 from tagwise.storage.database import Database
@@ -54,7 +55,7 @@ def main(token: str) -> None:
         os.nice(10)
     try:
         settings = load_settings()
-        with Database(settings.database_url.get_secret_value()) as db:
+        with open_database(settings) as db:
             run_job(db, settings, Lease(db, token, settings.job_lease_seconds))
     except TagwiseError as error:
         sys.exit(f"A job stopped: {error}")

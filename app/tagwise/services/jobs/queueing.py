@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from tagwise import limits
-from tagwise.errors import NotFound, TooLarge, Unavailable
+from tagwise.errors import Conflict, NotFound, TooLarge, Unavailable
 from tagwise.records import Job, check_user, is_id
 from tagwise.storage import jobs, uploads
 from tagwise.storage.database import Database
@@ -23,7 +23,7 @@ def request_training(db: Database) -> Job:
 def queue_training(write: Write) -> Job:
     """A training that is still queued has read no data yet, so it serves this request too."""
     queued = (job for job in jobs.unfinished(write.connection) if (job.kind, job.state) == ("train", "queued"))
-    return next(queued, None) or jobs.enqueue(write, "train")
+    return next(queued, None) or _announced(write, jobs.enqueue(write, "train"))
 
 
 def request_import(db: Database, params: dict[str, Any], chunks: Iterable[bytes], *, user: str | None = None) -> Job:
@@ -36,7 +36,9 @@ def request_import(db: Database, params: dict[str, Any], chunks: Iterable[bytes]
             with db.transaction() as connection:
                 uploads.add_part(connection, upload, part, data)
         with writing(db) as write:
-            return jobs.enqueue(write, "import", params=params, user_name=user, upload=upload)
+            if len(jobs.unfinished(write.connection)) >= limits.MAX_UNFINISHED_JOBS:
+                raise Conflict(f"{limits.MAX_UNFINISHED_JOBS} jobs are waiting already. Send it when one has ended.")
+            return _announced(write, jobs.enqueue(write, "import", params=params, user_name=user, upload=upload))
     except Exception:
         with suppress(Unavailable), db.transaction() as connection:
             uploads.delete_upload(connection, upload)
@@ -59,6 +61,12 @@ def list_jobs(db: Database, limit: int = 50) -> list[Job]:
 def count_jobs(db: Database) -> dict[tuple[str, str], int]:
     with db.snapshot() as connection:
         return jobs.count_jobs(connection)
+
+
+def _announced(write: Write, job: Job) -> Job:
+    """Workers look for jobs in the sites whose revision has moved."""
+    write.log("job", [job.id])
+    return job
 
 
 def _parts(chunks: Iterable[bytes]) -> Iterator[bytes]:

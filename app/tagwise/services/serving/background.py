@@ -20,6 +20,8 @@ SWITCH_SECONDS = 0.0002
 OUTAGE_RETRY_SECONDS = 0.2
 ERROR_RETRY_SECONDS = 2.0
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_USUAL_SWITCH_SECONDS = sys.getswitchinterval()
+_building: set[object] = set()
 
 
 async def build(function: Callable[[], _Result]) -> _Result:
@@ -33,13 +35,15 @@ async def build(function: Callable[[], _Result]) -> _Result:
         except BaseException as error:
             future.set_exception(error)
 
-    usual = sys.getswitchinterval()
+    _building.add(future)
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         threading.Thread(target=run, name="tagwise-build", daemon=True).start()
         return await asyncio.wrap_future(future)
     finally:
-        sys.setswitchinterval(usual)
+        _building.remove(future)
+        if not _building:
+            sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
 
 
 async def whenever(wanted: asyncio.Event, duty: Callable[[], Awaitable[None]]) -> None:

@@ -1,54 +1,44 @@
-"""A serving process's way to the database: calls run in threads, and fail fast while it does not answer."""
+"""One site's way to the database: calls run in the host's threads, and fail fast while it does not answer."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from typing import TypeVar
 
 from tagwise.errors import Unavailable
-from tagwise.storage.database import WAIT, Database
-from tagwise.storage.following import read_revision
-
-SILENCE_SECONDS = 3.0
-"""How long a probe may go unanswered before the database counts as down."""
+from tagwise.services.serving.host import Host
+from tagwise.storage.database import WAIT
 
 _DOWN = "The database is unavailable, busy or full. Try again shortly."
 _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
 
 
+class Lane:
+    """One site's share of some threads. Writers that wait for its lock cannot take all of them from the others."""
+
+    def __init__(self, threads: Executor, width: int) -> None:
+        self._threads, self._turn = threads, asyncio.Semaphore(width)
+
+    async def run(self, function: Callable[[], _Result]) -> _Result:
+        async with self._turn:
+            return await asyncio.wrap_future(self._threads.submit(function))
+
+
 class Link:
-    def __init__(self, db: Database) -> None:
-        self.db = db
-        self.up = True
-        # Writers that queue for the write lock must hold up neither readers nor the follower.
-        self.writers = ThreadPoolExecutor(4, "tagwise-write")
-        self.readers = ThreadPoolExecutor(4, "tagwise-read")
-        self.followers = ThreadPoolExecutor(3, "tagwise-follow")
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self.writers = Lane(host.writers, 2)
+        self.readers = Lane(host.readers, 3)
+        self.followers = Lane(host.followers, 2)
 
-    def close(self) -> None:
-        for threads in (self.writers, self.readers, self.followers):
-            threads.shutdown(wait=False, cancel_futures=True)
+    @property
+    def up(self) -> bool:
+        return self._host.up
 
-    async def probe(self) -> int | None:
-        """The database's revision, or None if it cannot be read."""
-        answer = asyncio.wrap_future(self.followers.submit(read_revision, self.db))
-        try:
-            await asyncio.wait([answer], timeout=SILENCE_SECONDS)
-            if not answer.done():
-                self._note(False, "The database does not answer.")
-            revision = await answer
-        except Exception as error:
-            self._note(False, str(error))
-            return None
-        finally:
-            answer.cancel()
-        self._note(True, "The database answers again.")
-        return revision
-
-    async def call(self, threads: Executor, function: Callable[[], _Result]) -> _Result:
+    async def call(self, lane: Lane, function: Callable[[], _Result]) -> _Result:
         """Run a function in a thread, and stop waiting for it if the database goes down meanwhile."""
         self._check()
         deadline = time.monotonic() + WAIT
@@ -63,7 +53,7 @@ class Link:
                 _log.warning("%s", error)
                 raise Unavailable(_DOWN) from None
 
-        result = asyncio.wrap_future(threads.submit(start))
+        result = asyncio.create_task(lane.run(start))
         try:
             while not (await asyncio.wait([result], timeout=0.25))[0]:
                 self._check()
@@ -74,8 +64,3 @@ class Link:
     def _check(self) -> None:
         if not self.up:
             raise Unavailable(_DOWN)
-
-    def _note(self, up: bool, message: str) -> None:
-        if up != self.up:
-            self.up = up
-            _log.log(logging.INFO if up else logging.WARNING, "%s", message)

@@ -1,4 +1,4 @@
-"""What a serving process holds in memory, kept equal to the database.
+"""What a serving process holds in memory of one site, kept equal to the database.
 
 The library is changed and asked only on the event loop. Threads fetch changes, and build the libraries and models
 that are then swapped in between two requests.
@@ -7,6 +7,7 @@ that are then swapped in between two requests.
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from functools import partial
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -15,14 +16,14 @@ from tagwise.core.model.served import ServedModel
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.services.loading import load_model, load_snapshot
-from tagwise.services.serving.background import build, keep_arrays_off_the_heap, release_memory, whenever
+from tagwise.services.serving.background import build, whenever
+from tagwise.services.serving.host import Host
 from tagwise.services.serving.link import Link
 from tagwise.services.serving.mirror import Mirror, OnPost
 from tagwise.settings import Settings
 from tagwise.storage.database import Database
 from tagwise.storage.following import read_changes
 
-POLL_SECONDS = 0.2
 SLICE_SECONDS = 0.001
 """The longest that applying changes keeps requests waiting."""
 
@@ -31,15 +32,28 @@ _Result = TypeVar("_Result")
 
 
 class Replica:
-    """An async context manager: entering loads everything and starts to follow."""
+    """An async context manager: entering loads everything and starts to follow.
+
+    Without a `host` to share, it runs one of its own.
+    """
 
     def __init__(
-        self, db: Database, settings: Settings, on_post: OnPost | None = None, on_swap: Callable[[], None] | None = None
+        self,
+        db: Database,
+        settings: Settings,
+        on_post: OnPost | None = None,
+        on_swap: Callable[[], None] | None = None,
+        host: Host | None = None,
     ) -> None:
-        self.db, self.settings = db, settings
+        self.db = db
+        # TAGWISE_ADMIN_KEY is the default site's alone.
+        self.settings = settings.model_copy(update={"admin_key": None}) if db.store else settings
         self.model: ModelInfo | None = None
         self._on_post, self._on_swap = on_post, on_swap
-        self._link = Link(db)
+        self.deleted = False
+        """Whether its site has been deleted."""
+        self._host, self._owns_host = host or Host(db), host is None
+        self._link = Link(self._host)
         self._active_model: int | None = None
         self._loaded_model: int | None = None
         self._current_at = self._fetched_at = 0.0
@@ -47,23 +61,26 @@ class Replica:
         self._behind, self._outdated = asyncio.Event(), asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        keep_arrays_off_the_heap()
-        self._mirror = await self._load_mirror()
-        self._engine = Engine(self._mirror.library, ServedModel.none())
-        await self.catch_up()
-        await self.settle()
-        await build(self._engine.warm_up)
-        await build(release_memory)
-        await self.catch_up()
-        duties = self._watch(), whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle)
+        async with AsyncExitStack() as stack:
+            if self._owns_host:
+                await stack.enter_async_context(self._host)
+            self._mirror = await self._load_mirror()
+            self._engine = Engine(self._mirror.library, ServedModel.none())
+            await self.catch_up()
+            await self.settle()
+            await self.catch_up()
+            self._stack = stack.pop_all()
+        self._host.listeners[self.db.store] = self._hear
+        duties = whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle)
         self._tasks = [asyncio.create_task(duty) for duty in duties]
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        del self._host.listeners[self.db.store]
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        self._link.close()
+        await self._stack.aclose()
 
     @property
     def engine(self) -> Engine:
@@ -120,21 +137,19 @@ class Replica:
         async with self._building:
             if self._mirror.needs_reload:
                 await self._reload()
-                await self._swapped()
+                self._swapped()
             if self._active_model != self._loaded_model:
                 self._loaded_model, self.model, learned = await build(partial(load_model, self.db))
                 self._engine = Engine(self._mirror.library, learned)
-                await self._swapped()
+                self._swapped()
 
-    async def _watch(self) -> None:
-        while True:
-            asked_at, held = time.monotonic(), self.revision
-            revision = await self._link.probe()
-            if revision == held and not self._mirror.has_gap:
-                self._current_at = max(self._current_at, asked_at)
-            elif revision is not None:
-                self._behind.set()
-            await asyncio.sleep(POLL_SECONDS)
+    def _hear(self, revision: int | None, asked_at: float) -> None:
+        if revision is None:
+            self.deleted = True
+        elif revision == self.revision and not self._mirror.has_gap:
+            self._current_at = max(self._current_at, asked_at)
+        else:
+            self._behind.set()
 
     async def catch_up(self) -> None:
         """Take up everything that was committed before this call."""
@@ -182,7 +197,7 @@ class Replica:
     async def _load_mirror(self) -> Mirror:
         return await build(lambda: Mirror(load_snapshot(self.db), self.settings))
 
-    async def _swapped(self) -> None:
+    def _swapped(self) -> None:
         if self._on_swap:
             self._on_swap()
-        await build(release_memory)
+        self._host.untidy.set()
