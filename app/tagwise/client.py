@@ -85,6 +85,8 @@ class Entry(TypedDict, total=False):
     item: Required[str]
     title: str | None
     text: str | None
+    tags: list[str] | None
+    timestamp: Moment | None
 
 
 class ApiError(Exception):
@@ -216,6 +218,12 @@ class Client:
 
     def hidden_items(self) -> list[str]:
         return self.request(replies.ItemNames, "GET", "/items/hidden")["items"]
+
+    def record_views(self, user: str, items: list[str], kind: Literal["shown", "opened"] = "shown") -> None:
+        self.request(object, "POST", _of(user, "/views"), {"items": items, "kind": kind})
+
+    def forget_views(self, user: str) -> bool:
+        return self.request(replies.Deleted, "DELETE", _of(user, "/views"))["deleted"]
 
     def dismiss_item(self, user: str, item: str, dismissed: bool = True) -> None:
         self.request(object, "PUT" if dismissed else "DELETE", _of(user, "/dismissals"), item=item)

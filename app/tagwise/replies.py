@@ -84,6 +84,8 @@ class Item(TypedDict):
     item: ItemName
     title: str | None
     text: str | None
+    tags: list[str]
+    timestamp: Annotated[Time | None, Field(description="When it was published. Null where that is not known.")]
     catalogued: bool
     hidden: bool
 

@@ -51,6 +51,8 @@ ALLOWED = {
     "PUT /users/{user}/dismissals": OWN_WRITE,
     "DELETE /users/{user}/dismissals": OWN_WRITE,
     "GET /users/{user}/dismissals": OWN_READ,
+    "POST /users/{user}/views": OWN_WRITE,
+    "DELETE /users/{user}/views": OWN_WRITE,
     "GET /tags": ANY_KEY,
     "GET /tags/related": ANY_KEY,
     "GET /tags/duplicates": ANY_KEY,

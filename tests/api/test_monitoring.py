@@ -36,6 +36,20 @@ def test_metrics_count_answers_and_what_was_then_used(api, server, user):
     assert "\ntagwise_follower_lag_seconds " in server.client.get("/metrics").text
 
 
+def test_recommended_items_are_counted_once_when_opened_and_once_when_saved(server, api, user):
+    def counts():
+        taken = [metric(server, "tagwise_recommended_items_taken_total", outcome=each) for each in ("opened", "saved")]
+        return [metric(server, "tagwise_recommended_items_total"), *taken]
+
+    before = counts()
+    first, second, _ = (row["item"] for row in api.recommend(user, n=3)["items"])
+    for _ in range(2):
+        api.record_views(user, [first, second, "never recommended"], "opened")
+        api.write_post(user, first, ["read"], private=True)
+    api.write_post(user, f"{user}/own", [], private=True)
+    assert [now - then for now, then in zip(counts(), before, strict=True)] == [3, 2, 1]
+
+
 def test_no_users_text_reaches_metrics_or_logs(any_server):
     http = any_server.client
     http.post("/users/confidential/tags/predict", json={"item": "confidential", "tags": ["confidential"]})

@@ -135,7 +135,8 @@ def test_the_catalogue(api, user):
     api.write_post(user, item, [user], title="A post's title")
     api.write_items([{"item": item, "title": "Title", "text": "Text"}])
     api.write_items([{"item": item, "text": ""}])
-    assert api.get_item(item) == {"item": item, "title": "Title", "text": None, "catalogued": True, "hidden": False}
+    stored = {"item": item, "title": "Title", "text": None, "tags": [], "catalogued": True, "hidden": False}
+    assert api.get_item(item).items() > stored.items()
     assert api.recommend(HEAVY, require_tags=[user])["items"][0]["title"] == "Title"
     assert api.delete_item(item) and not api.delete_item(item)
     with pytest.raises(ApiError, match="404"):

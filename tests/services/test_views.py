@@ -6,6 +6,7 @@ from tagwise.core.library.views import OPENED, SHOWN_SECONDS
 from tagwise.core.text.addresses import page_code
 from tagwise.errors import Invalid
 from tagwise.services import posts, views
+from tagwise.services.jobs.worker import next_job
 from tagwise.services.loading import load_library
 from tagwise.services.serving.replica import Replica
 from tagwise.storage import views as stored_views
@@ -33,12 +34,13 @@ def test_the_oldest_of_each_kind_make_room(db, monkeypatch):
     assert set(seen(load_library(db), "u")) == set(map(page_code, ["opened", "b", "c"]))
 
 
-def test_expired_views_are_deleted(db, monkeypatch):
-    views.record_views(db, "u", ["a"])
-    views.record_views(db, "u", ["b"], opened=True)
-    later = time.time() + SHOWN_SECONDS + 100
-    monkeypatch.setattr(time, "time", lambda: later)
-    views.expire_views(db)
+def test_expired_views_are_deleted(db, settings, monkeypatch):
+    earlier = time.time() - SHOWN_SECONDS - 100
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: earlier)
+        views.record_views(db, "u", ["a"])
+        views.record_views(db, "u", ["b"], opened=True)
+    assert next_job(db, settings) is None
     assert seen(load_library(db), "u") == {page_code("b"): OPENED}
 
 

@@ -21,6 +21,7 @@ ROUTERS = [
     "library",
     "catalogue",
     "dismissals",
+    "views",
     "vocabulary",
     "users",
     "merges",

@@ -119,7 +119,7 @@ class Contexts:
                 self.metrics[db.store] = Metrics(db.store)
             metrics = self.metrics[db.store]
             async with self._turn:
-                replica = await Replica(db, self._settings, on_post=metrics.post_seen, host=self._host).__aenter__()
+                replica = await Replica(db, self._settings, listener=metrics, host=self._host).__aenter__()
             if deleted := self._awake.get(db.site):
                 await self._unload(deleted)
             context = Context(replica.settings, replica, metrics, Throttle(self._settings.rate_limit))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import product
+from operator import itemgetter
 from pathlib import Path
 from typing import get_args
 
@@ -13,6 +14,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from tagwise.api.item_uptake import ItemUptake
 from tagwise.api.uptake import Uptake
 from tagwise.core.items.queries import ItemAnswer
 from tagwise.core.tags.queries import TagAnswer, TagQuery
@@ -23,6 +25,7 @@ SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 _STORE = "store"
 """Keeps the sites' figures apart in those files. It is never shown."""
+_ITEM = itemgetter("item")
 _BUCKETS = (0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30)
 
 
@@ -46,6 +49,13 @@ class Metrics:
             [_STORE, "outcome"],
             registry=registry,
         )
+        recommended = Counter("tagwise_recommended_items", "Items in answers to users.", [_STORE], registry=registry)
+        taken_up = Counter(
+            "tagwise_recommended_items_taken",
+            "Recommended items that their user then opened, or saved.",
+            [_STORE, "outcome"],
+            registry=registry,
+        )
         self.lag = Gauge(
             "tagwise_follower_lag_seconds",
             "Time since the slowest serving process last knew that it was current.",
@@ -56,7 +66,9 @@ class Metrics:
         # `labels` checks and locks on every call, which costs more than the count itself.
         self._latency, self._answers = cache(partial(latency.labels, store)), cache(partial(answers.labels, store))
         self._used, self._unused = outcomes.labels(store, "used"), outcomes.labels(store, "unused")
-        self._uptake = Uptake()
+        self._recommended = recommended.labels(store)
+        self._taken_up = {outcome: taken_up.labels(store, outcome) for outcome in ("opened", "saved")}
+        self._uptake, self._item_uptake = Uptake(), ItemUptake()
 
     def request(self, method: str, route: str, status: int, seconds: float) -> None:
         self._latency(method, route, status).observe(seconds)
@@ -67,8 +79,15 @@ class Metrics:
         if not query.prefix:
             self._uptake.suggested(query.user, query.item, [tag["tag"] for tag in answer["tags"]], time.monotonic())
 
-    def items_served(self, answer: ItemAnswer) -> None:
+    def items_served(self, user: str | None, answer: ItemAnswer) -> None:
         self._answers("items", answer["granularity"]).inc()
+        if user is not None:
+            self._recommended.inc(len(answer["items"]))
+            self._item_uptake.recommended(user, map(_ITEM, answer["items"]), time.monotonic())
+
+    def item_seen(self, user: str, item: str, outcome: str) -> None:
+        if self._item_uptake.taken_up(user, item, outcome, time.monotonic()):
+            self._taken_up[outcome].inc()
 
     def post_seen(self, user: str, item: str, tags: Sequence[str]) -> None:
         """Each process follows every post, so it does not matter which one made the suggestion."""
@@ -78,7 +97,7 @@ class Metrics:
 
     def asleep(self) -> None:
         self.lag.set(0)
-        self._uptake = Uptake()
+        self._uptake, self._item_uptake = Uptake(), ItemUptake()
 
     def render(self, model: ModelInfo | None, jobs: Mapping[tuple[str, str], int] | None) -> bytes:
         return generate_latest(_Collected([*_counted([self], {self._store: {}}), *_stored(model, jobs)]))

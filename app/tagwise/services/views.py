@@ -23,12 +23,3 @@ def forget_views(db: Database, user: str) -> bool:
     with writing(db) as write:
         id = names.find_users(write.connection, [check_user(user)]).get(user)
         return id is not None and views.delete_views(write, id)
-
-
-def expire_views(db: Database) -> None:
-    """Delete some of the views that no longer count, if any have waited for a minute. It takes no lock otherwise."""
-    with db.snapshot() as connection:
-        if not views.any_expired(connection, time.time() - 60):
-            return
-    with writing(db) as write:
-        views.delete_expired(write, time.time())

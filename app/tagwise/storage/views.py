@@ -6,7 +6,7 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from tagwise.core.library.views import MICROS, OPENED, OPENED_SECONDS, SHOWN_SECONDS
-from tagwise.storage import names
+from tagwise.storage import dialects, names
 from tagwise.storage.dialects import among, bulk_insert
 from tagwise.storage.revisions import Write
 from tagwise.storage.schema import views
@@ -14,6 +14,7 @@ from tagwise.storage.schema import views
 MOST_KEPT = 1000
 """Of each kind, for one user. The oldest go first."""
 _MOST_COUNTED = 100
+_SWEPT_AFTER, _SWEPT_AT_ONCE = 60, 1000
 
 View = tuple[int, int, int]
 """A page's code, when the view expires, and how often the page was shown or else OPENED."""
@@ -49,23 +50,26 @@ def add_views(write: Write, name: str, pages: Collection[int], opened: bool, tim
             views.delete().where(views.c.user_id == user, among(write.connection, views.c.page, gone))
         )
     bulk_insert(write.connection, views, [(user, *view) for view in kept.difference(before.values())])
-    write.log("view", [user])  # type: ignore[arg-type]
+    write.log("view", [user])
 
 
 def delete_views(write: Write, user: int) -> bool:
     deleted = write.connection.execute(views.delete().where(views.c.user_id == user)).rowcount > 0
     if deleted:
-        write.log("view", [user])  # type: ignore[arg-type]
+        write.log("view", [user])
     return deleted
 
 
-def any_expired(connection: sa.Connection, now: float) -> bool:
-    return bool(connection.scalar(sa.select(sa.exists().where(views.c.expires <= int(now * MICROS)))))
+def need_sweeping(connection: sa.Connection) -> bool:
+    """Expired views count for nothing, so they may wait a little and go together."""
+    overdue = views.c.expires <= int((dialects.now(connection) - _SWEPT_AFTER) * MICROS)
+    return bool(connection.scalar(sa.select(sa.exists().where(overdue))))
 
 
-def delete_expired(write: Write, now: float, most_users: int = 200) -> None:
-    expired = views.c.expires <= int(now * MICROS)
-    users = set(write.connection.scalars(sa.select(views.c.user_id).where(expired).limit(50 * most_users)))
-    chosen = sorted(users)[:most_users]
-    write.connection.execute(views.delete().where(expired, among(write.connection, views.c.user_id, chosen)))
-    write.log("view", chosen)  # type: ignore[arg-type]
+def delete_expired(write: Write) -> None:
+    """Those of a limited number of users, so that other writers wait briefly."""
+    connection = write.connection
+    expired = views.c.expires <= int(dialects.now(connection) * MICROS)
+    if users := set(connection.scalars(sa.select(views.c.user_id).where(expired).limit(_SWEPT_AT_ONCE))):
+        connection.execute(views.delete().where(expired, among(connection, views.c.user_id, users)))
+        write.log("view", users)

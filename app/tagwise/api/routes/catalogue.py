@@ -6,6 +6,7 @@ from tagwise import limits, replies
 from tagwise.api.call import Call
 from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Moment, Tags, Text, Title
 from tagwise.api.routing import Router, needs
+from tagwise.formats.writers import iso
 from tagwise.records import CatalogueEntry
 from tagwise.services import catalogue
 
@@ -47,6 +48,8 @@ async def get_item(call: Call, item: ItemInQuery) -> replies.Item:
         "item": it.item,
         "title": it.title,
         "text": it.text,
+        "tags": list(it.tags),
+        "timestamp": iso(it.time),
         "catalogued": it.catalogued,
         "hidden": it.hidden,
     }

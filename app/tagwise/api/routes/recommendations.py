@@ -95,7 +95,7 @@ class Likeness(Listing):
 
 def _recommend(call: Call, query: ItemQuery) -> Response:
     answer = call.replica.engine.recommend(query)
-    call.context.metrics.items_served(answer)
+    call.context.metrics.items_served(query.user, answer)
     return as_json(answer)
 
 

@@ -12,7 +12,7 @@ from tagwise.services.jobs import retraining
 from tagwise.services.opening import current_database
 from tagwise.settings import Settings
 from tagwise.sites import DEFAULT_SITE, Site, in_share
-from tagwise.storage import directory, jobs
+from tagwise.storage import directory, jobs, views
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import read_state
 
@@ -28,7 +28,7 @@ def need_of(connection: sa.Connection, settings: Settings) -> Need | None:
         return "running"
     if jobs.unfinished(connection):
         return "requested"
-    return "automatic" if retraining.is_due(connection, settings) else None
+    return "automatic" if retraining.is_due(connection, settings) or views.need_sweeping(connection) else None
 
 
 @dataclass(slots=True)

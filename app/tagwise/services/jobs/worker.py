@@ -18,7 +18,7 @@ from tagwise.services.jobs.leases import Lease, claim
 from tagwise.services.jobs.queueing import queue_training
 from tagwise.services.jobs.turns import Turns, need_of
 from tagwise.settings import Settings
-from tagwise.storage import directory, jobs, uploads
+from tagwise.storage import directory, jobs, uploads, views
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import Write
 
@@ -101,6 +101,7 @@ def _note(troubles: dict[str, float], error: Exception) -> None:
 
 def _choose(settings: Settings, write: Write) -> Job | None:
     uploads.delete_abandoned(write.connection)
+    views.delete_expired(write)
     if queued := jobs.unfinished(write.connection):
         return queued[0]
     return queue_training(write) if retraining.is_due(write.connection, settings) else None

@@ -1,15 +1,22 @@
 """A library and keyring in memory, and how they take up changes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal, Protocol
 
+from tagwise.core.library.views import OPENED
 from tagwise.records import UNDATED, from_micros
 from tagwise.services.keys import Keyring
 from tagwise.services.loading import Snapshot
 from tagwise.settings import Settings
 from tagwise.storage.following import Changes
 
-OnPost = Callable[[str, str, Sequence[str]], None]
-"""Hears the user, item and tags of a post that has been written."""
+
+class Listener(Protocol):
+    def post_seen(self, user: str, item: str, tags: Sequence[str]) -> None:
+        """A post has been written."""
+
+    def item_seen(self, user: str, item: str, outcome: Literal["opened", "saved"]) -> None:
+        """The item is named as recommendations name it."""
 
 
 def _seconds(micros: int | None) -> float:
@@ -26,7 +33,7 @@ class Mirror:
         """Whether it has missed changes, and so may hold what has been deleted."""
         self._aliases = snapshot.aliases
 
-    def apply(self, changes: Changes, on_post: OnPost | None = None) -> Iterator[None]:
+    def apply(self, changes: Changes, listener: Listener | None = None) -> Iterator[None]:
         """Take up the changes. At each yield the library is whole, so that a caller can serve requests between."""
         self.has_gap |= not changes.complete
         self.needs_reload |= self.has_gap or bool(changes.logged["reload"])
@@ -34,14 +41,24 @@ class Mirror:
         # Removals come first, since a removed name or post may have come back under a new id.
         yield from self._remove(changes)
         yield from self._put_names(changes)
-        yield from self._put_posts(changes, on_post)
+        yield from self._put_posts(changes, listener)
         for (user, item), dismissed in changes.dismissals.items():
             self.library.dismiss(user, item, dismissed)
             yield
-        for user in changes.logged["view"]:
-            self.library.views.put(user, changes.views.get(user, ()))
-            yield
+        yield from self._put_views(changes, listener)
         self.revision = changes.revision
+
+    def _put_views(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
+        library = self.library
+        for user in changes.logged["view"]:
+            before, views = library.views[user], changes.views.get(user, ())
+            opened = {page for page, _, shown in views if shown == OPENED}
+            opened.difference_update(before.pages[before.shown == OPENED].tolist() if before else ())
+            library.views.put(user, views)
+            for item in map(library.items.with_code, opened):
+                if listener and item >= 0:
+                    listener.item_seen(library.users.name(user), library.items.name(item), "opened")
+            yield
 
     def _remove(self, changes: Changes) -> Iterator[None]:
         library = self.library
@@ -76,11 +93,13 @@ class Mirror:
     def _merged(self, tags: Sequence[tuple[int, int, str]]) -> list[int]:
         return [self._aliases[tag].spelling if tag in self._aliases else spelling for spelling, tag, _ in tags]
 
-    def _put_posts(self, changes: Changes, on_post: OnPost | None) -> Iterator[None]:
+    def _put_posts(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
         library = self.library
         for id, user, item, micros, private, title, text in changes.posts:
             tags = changes.tags[id]
             library.put_post(id, user, item, _seconds(micros), private, self._merged(tags), title, text)
             yield
-            if on_post:
-                on_post(library.users.name(user), library.items.addresses.name(item), [typed for *_, typed in tags])
+            if listener:
+                name, items = library.users.name(user), library.items
+                listener.post_seen(name, items.addresses.name(item), [typed for *_, typed in tags])
+                listener.item_seen(name, items.name(items.page_of.item(item)), "saved")

@@ -19,7 +19,7 @@ from tagwise.services.loading import load_model, load_snapshot
 from tagwise.services.serving.background import build, whenever
 from tagwise.services.serving.host import Host
 from tagwise.services.serving.link import Link
-from tagwise.services.serving.mirror import Mirror, OnPost
+from tagwise.services.serving.mirror import Listener, Mirror
 from tagwise.settings import Settings
 from tagwise.storage.database import Database
 from tagwise.storage.following import read_changes
@@ -41,7 +41,7 @@ class Replica:
         self,
         db: Database,
         settings: Settings,
-        on_post: OnPost | None = None,
+        listener: Listener | None = None,
         on_swap: Callable[[], None] | None = None,
         host: Host | None = None,
     ) -> None:
@@ -49,7 +49,7 @@ class Replica:
         # TAGWISE_ADMIN_KEY is the default site's alone.
         self.settings = settings.model_copy(update={"admin_key": None}) if db.store else settings
         self.model: ModelInfo | None = None
-        self._on_post, self._on_swap = on_post, on_swap
+        self._listener, self._on_swap = listener, on_swap
         self.deleted = False
         """Whether its site has been deleted."""
         self._host, self._owns_host = host or Host(db), host is None
@@ -157,12 +157,12 @@ class Replica:
         async with self._following:
             # One fetch serves every writer that had committed before it began.
             if self._fetched_at <= called_at:
-                await self._follow(self._mirror, self._on_post)
+                await self._follow(self._mirror, self._listener)
 
-    async def _follow(self, mirror: Mirror, on_post: OnPost | None) -> None:
+    async def _follow(self, mirror: Mirror, listener: Listener | None) -> None:
         """Bring a mirror up to date and serve from it. The caller holds `_following`."""
         fetched_at = time.monotonic()
-        self._active_model = await self._advance(mirror, on_post)
+        self._active_model = await self._advance(mirror, listener)
         self._fetched_at = fetched_at
         if mirror is not self._mirror:
             self._mirror, self._engine = mirror, Engine(mirror.library, self._engine.model)
@@ -171,12 +171,12 @@ class Replica:
         if mirror.needs_reload or self._active_model != self._loaded_model:
             self._outdated.set()
 
-    async def _advance(self, mirror: Mirror, on_post: OnPost | None) -> int | None:
+    async def _advance(self, mirror: Mirror, listener: Listener | None) -> int | None:
         """Apply the changes that a mirror lacks, and return the number of the active model."""
         changes = await self._link.call(self._link.followers, partial(read_changes, self.db, mirror.revision))
         pause_at = time.monotonic() + SLICE_SECONDS
         try:
-            for _ in mirror.apply(changes, on_post):
+            for _ in mirror.apply(changes, listener):
                 if time.monotonic() > pause_at:
                     await asyncio.sleep(0)
                     pause_at = time.monotonic() + SLICE_SECONDS
