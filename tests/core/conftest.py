@@ -6,7 +6,7 @@ import pytest
 
 from tagwise.core.engine import Engine
 from tagwise.core.library.literal import LiteralPost, library_of
-from tagwise.core.model.served import ServedModel
+from tagwise.core.model_format import open_model
 from tagwise.core.training.run import train
 from tagwise.sample.bookmarks import generate_sample
 
@@ -35,7 +35,7 @@ def model(bookmarks):
 
 @pytest.fixture(scope="session")
 def learned(model):
-    return ServedModel.of(model, 7)
+    return open_model(model, 7)
 
 
 @pytest.fixture

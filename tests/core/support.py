@@ -11,6 +11,7 @@ from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.options import TrainingOptions
 from tagwise.core.model.served import ServedModel
+from tagwise.core.model_format import open_model
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.folding import fold
 from tagwise.core.training.run import train
@@ -25,7 +26,7 @@ def untrained(posts, catalogue=None):
 
 
 def learn(library, **options):
-    return ServedModel.of(train(library, TrainingOptions(**options)), 1)
+    return open_model(train(library, TrainingOptions(**options)), 1)
 
 
 def trained(posts, catalogue=None, **options):
@@ -34,7 +35,7 @@ def trained(posts, catalogue=None, **options):
 
 
 def with_built_in_weights(learned):
-    return replace(learned, tag_blend=Blend.built_in(), item_blend=Blend.built_in())
+    return replace(learned, tables=learned.tables | dict.fromkeys(("tag_blend", "item_blend"), Blend.built_in()))
 
 
 def posts_of(user, *tag_lists, start=0, private=False):

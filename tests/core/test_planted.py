@@ -8,6 +8,7 @@ import pytest
 from tagwise.core.engine import Engine
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
+from tagwise.core.model_format import open_model
 from tagwise.core.training.run import train
 from tests.core.support import DAY, items_of, learn, recommend, suggest, tags_of
 
@@ -31,7 +32,7 @@ def planted():
         posts += reading(random, f"to {topic}", TOPICS[n - 1], 14, 0) + reading(random, f"to {topic}", topic, 10, 314)
     library = library_of(posts)
     model = train(library)
-    return model, Engine(library, ServedModel.of(model))
+    return model, Engine(library, open_model(model))
 
 
 def share_on(topic, answer):

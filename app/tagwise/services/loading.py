@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from tagwise.core.library.builder import LibraryBuilder
 from tagwise.core.library.library import Library
 from tagwise.core.model.served import ServedModel
+from tagwise.core.model_format import open_model
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.storage import keys, loading, merges, model_rows, models
@@ -51,7 +52,7 @@ def load_model(db: Database) -> tuple[int | None, ModelInfo | None, ServedModel]
             if info is None or not info.available:
                 return number, None, ServedModel.none()
             model = model_rows.read_model(connection, info.id, info.summary, user_vectors=False)
-        return number, info, ServedModel.of(model, info.id)
+        return number, info, open_model(model, info.id)
     except (Unavailable, MemoryError, sa.exc.SQLAlchemyError):
         raise
     except Exception:

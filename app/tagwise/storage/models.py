@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from tagwise.core.model.stored import FORMAT
+from tagwise.core.model_format import FORMAT
 from tagwise.records import ModelInfo
 from tagwise.storage import dialects, model_rows
 from tagwise.storage.database import Database

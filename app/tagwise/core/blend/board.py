@@ -1,15 +1,16 @@
-"""The scratch table on which signals gather their evidence for one request: a row for each candidate."""
+"""The scratch table on which evidence is gathered for one request: a row for each candidate, with named columns."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Flags, Floats, Ints
+from tagwise.core.numeric.arrays import Array, Floats, Ints
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.numeric.selection import best
 
-FIRST_ROW = 2
-"""Row 0 stays zero, for keys that have no row. Row 1 takes what no longer fits."""
+_ABSENT, _OVERFLOW, COMMON, FIRST_ROW = range(4)
+"""The rows before the candidates': one that stays zero, one that takes what no longer fits, and the request's own."""
 
 
 class Board(NamedTuple):
@@ -17,28 +18,72 @@ class Board(NamedTuple):
     """The row of each key, or 0."""
     keys: Ints
     """The key of each row. Entry 0 holds the number of rows in use."""
-    values: Floats
-    """Rows by columns. The last row holds the context, which is the same for every candidate."""
+    rows: Array
+    """Records, whose fields are the columns."""
 
 
-def new_board(keys: int, rows: int, columns: int) -> Board:
-    board = Board(np.zeros(keys, np.int32), np.zeros(rows, np.int32), np.zeros((rows + 1, columns), np.float32))
+def named(values: Floats, names: Sequence[str], start: int = 0) -> Array:
+    """Some adjacent columns of a matrix as records, which share its memory."""
+    fields = np.dtype((np.record, [(name, np.float32) for name in names]))
+    return values[:, start : start + len(names)].view(fields)[:, 0]
+
+
+def new_board(keys: int, rows: int, names: Sequence[str]) -> Board:
+    """A board for keys below `keys`, with room for `rows` of them."""
+    size = FIRST_ROW + min(keys, rows)
+    board = Board(np.zeros(keys, np.int32), np.zeros(size, np.int32), named(np.zeros((size, len(names)), "f4"), names))
     board.keys[0] = FIRST_ROW
     return board
 
 
+def values_of(board: Board) -> Floats:
+    """A whole board's columns as a matrix."""
+    return board.rows.view(np.float32).reshape(len(board.rows), -1)
+
+
 @inlined
-def row_for(slot: Ints, keys: Ints, key: int) -> int:
-    """A key's row, which is opened when it has none. A model may know keys that the library no longer does."""
-    if key >= len(slot):
-        return 1
-    row: int = slot[np.uint32(key)]  # An unsigned index spares the check for counting from the end.
-    if row == 0:
+def row_of_key(board: Board, key: int) -> int:
+    """A key's row, or 0 if it has none. A model may know keys that the library does not."""
+    # An unsigned index spares the check for counting from the end, and makes a negative key too large.
+    return board.slot[np.uint32(key)] if np.uint32(key) < len(board.slot) else _ABSENT
+
+
+@inlined
+def open_row(board: Board, key: int) -> int:
+    """A key's row, which is opened if it has none."""
+    slot, keys, _ = board
+    if np.uint32(key) >= len(slot):
+        return _OVERFLOW
+    row: int = slot[np.uint32(key)]
+    if row == _ABSENT:
         row = keys[0]
         if row == len(keys):
-            return 1
+            return _OVERFLOW
         keys[0], keys[row], slot[key] = row + 1, key, row
     return row
+
+
+@inlined
+def entry(board: Board, key: int) -> Any:
+    """A key's record, to write to. It makes the key a candidate."""
+    return board.rows[np.uint32(open_row(board, key))]
+
+
+@inlined
+def lookup(board: Board, key: int) -> Any:
+    """A key's record, to read only. It is all zeros for a key that is no candidate."""
+    return board.rows[np.uint32(row_of_key(board, key))]
+
+
+@inlined
+def common(board: Board) -> Any:
+    """The record of what holds for the whole request. It is added to every candidate's."""
+    return board.rows[COMMON]
+
+
+@inlined
+def used_rows(board: Board) -> range:
+    return range(FIRST_ROW, board.keys[0])
 
 
 def candidates(board: Board) -> Ints:
@@ -46,45 +91,32 @@ def candidates(board: Board) -> Ints:
 
 
 @kernel
-def clear(board: Board) -> None:
-    slot, keys, values = board
+def enter(board: Board, keys: Ints) -> None:
+    """Make these candidates, with no evidence yet."""
+    for key in keys:
+        open_row(board, key)
+
+
+@kernel
+def leading_rows(board: Board, column: Floats, n: int) -> Ints:
+    """The rows with the n highest values above zero in a column."""
+    values = np.full(board.keys[0], -1, np.float32)
+    for row in used_rows(board):
+        if column[row] > 0:
+            values[row] = column[row]
+    return best(values, board.keys, n)
+
+
+@kernel
+def _clear(slot: Ints, keys: Ints, values: Floats) -> None:
     for row in range(FIRST_ROW, keys[0]):
-        slot[keys[row]] = 0
-    used = values.reshape(-1)[: keys[0] * values.shape[1]]
+        slot[keys[row]] = _ABSENT
+    used = values[: keys[0] * (len(values) // len(keys))]
     for at in range(len(used)):
         used[at] = 0
-    values[-1] = 0
     keys[0] = FIRST_ROW
 
 
-@kernel
-def enter(board: Board, candidates: Ints) -> None:
-    """Make these candidates, with no evidence yet."""
-    for key in candidates:
-        row_for(board.slot, board.keys, key)
-
-
-@kernel
-def promise_of(board: Board, weights: Floats, allowed: Flags) -> Floats:
-    """A weighted sum of each row, and -1 for rows that may not be offered. `allowed` starts at FIRST_ROW."""
-    values = board.values
-    promise = np.empty(board.keys[0], np.float32)
-    for row in range(len(promise)):
-        total = np.float32(0)
-        for column in range(values.shape[1]):
-            total += values[row, column] * weights[column]
-        promise[row] = total if row >= FIRST_ROW and allowed[row - FIRST_ROW] else -1
-    return promise
-
-
-@kernel
-def shortlist(board: Board, promise: Floats, n: int, width: int) -> tuple[Ints, Floats]:
-    """The n most promising keys and their evidence, widened to `width`."""
-    rows = best(promise, board.keys, n)
-    values = board.values
-    keys, evidence = np.empty(len(rows), np.int32), np.zeros((len(rows), width), np.float32)
-    for at, row in enumerate(rows):
-        keys[at] = board.keys[row]
-        for column in range(values.shape[1]):
-            evidence[at, column] = values[row, column] + values[-1, column]
-    return keys, evidence
+def clear(board: Board) -> None:
+    """Empty a whole board, in time that follows the rows in use."""
+    _clear(board.slot, board.keys, board.rows.view(np.float32))

@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwise.core.blend.signals import Layout
-from tagwise.core.numeric.arrays import Floats, Ints
+from tagwise.core.blend.layout import Layout
+from tagwise.core.blend.reasons import Explanation, Reason, reasons_for
+from tagwise.core.model.checking import IdLimits, require
+from tagwise.core.numeric.arrays import Array, Floats, Ints
 from tagwise.core.numeric.compiling import kernel
 
 BEND = -1.0
@@ -22,21 +24,42 @@ class Blend(NamedTuple):
     output_bias: Floats
     curve: Floats
     """What turns the output into log-odds: a level at the BEND, a slope below it and a slope above it."""
+    columns: Array = np.zeros(0, np.uint8)
+    """The names of the inputs, separated by spaces."""
 
     @classmethod
     def built_in(cls, slope: float = 1.3) -> "Blend":
-        none = np.zeros(0, np.float32)
-        return cls(none, none, none, none, none, none, np.array([-2.3, slope, slope], np.float32))
+        return cls.empty()._replace(curve=np.array([-2.3, slope, slope], np.float32))
 
     @classmethod
-    def blank(cls, width: int) -> "Blend":
+    def blank(cls, layout: Layout) -> "Blend":
         """A network that gives every candidate the same score."""
-        shapes = (width, 1), 1, (1, 1), 1, 1, 1, 3
-        return cls._make(np.zeros(shape, np.float32) for shape in shapes)
+        shapes = (layout.width, 1), 1, (1, 1), 1, 1, 1, 3
+        return cls._make([*(np.zeros(shape, np.float32) for shape in shapes), packed_names(layout.names)])
+
+    @classmethod
+    def empty(cls) -> "Blend":
+        none = np.zeros(0, np.float32)
+        return cls(none.reshape(0, 0), none, none.reshape(0, 0), none, none, none, np.zeros(3, np.float32))
+
+    def check(self, limits: IdLimits) -> None:
+        hidden = len(self.first_bias), len(self.second_bias)
+        require(self.first.shape[1] == hidden[0] and self.second.shape == hidden, "a blend's layers do not meet")
+        require(len(self.output) == hidden[1] and len(self.output_bias) == self.fitted, "a blend has no output")
+        require(len(self.curve) == 3, "a blend has no curve")
+        require(len(self.column_names) == len(self.first), "a blend does not name its inputs")
+
+    @property
+    def column_names(self) -> list[str]:
+        return self.columns.tobytes().decode("latin-1").split()
 
     @property
     def fitted(self) -> bool:
         return len(self.first) > 0
+
+
+def packed_names(names: list[str]) -> Array:
+    return np.frombuffer(bytearray(" ".join(names), "latin-1"), np.uint8)
 
 
 @kernel
@@ -48,7 +71,7 @@ def _scaled(evidence: Floats, scales: Floats) -> Floats:
     return scaled
 
 
-def inputs_of(evidence: Floats, layout: Layout[Any]) -> Floats:
+def inputs_of(evidence: Floats, layout: Layout) -> Floats:
     # numpy's log1p has vector code only for AVX-512, and is five times slower than log without it.
     inputs = _scaled(evidence, layout.scales)
     return np.log(inputs, out=inputs)
@@ -97,8 +120,8 @@ def _slopes(rows: Ints, first: Floats, last: Floats, blend: Blend) -> Floats:
 
 
 @kernel
-def _strongest(rows: Ints, inputs: Floats, slopes: Floats, kind_of: Ints, kinds: int, last_resort: int) -> Ints:
-    strongest = np.full(len(rows), last_resort, np.int32)
+def _strongest(rows: Ints, inputs: Floats, slopes: Floats, kind_of: Ints, kinds: int) -> Ints:
+    strongest = np.full(len(rows), kinds, np.int32)
     credit, present = np.empty(kinds + 1, np.float32), np.empty(kinds + 1, np.float32)
     for at, row in enumerate(rows):
         for kind in range(kinds + 1):
@@ -116,10 +139,10 @@ def _strongest(rows: Ints, inputs: Floats, slopes: Floats, kind_of: Ints, kinds:
 class Scoring:
     """The scores of one shortlist, and what they came from."""
 
-    __slots__ = ("_blend", "_first", "_inputs", "_last", "_layout", "outputs", "scores")
+    __slots__ = ("_blend", "_evidence", "_first", "_inputs", "_last", "_layout", "outputs", "scores")
 
-    def __init__(self, evidence: Floats, layout: Layout[Any], blend: Blend) -> None:
-        self._layout, self._blend = layout, blend
+    def __init__(self, evidence: Floats, layout: Layout, blend: Blend) -> None:
+        self._evidence, self._layout, self._blend = evidence, layout, blend
         if blend.fitted:
             self._inputs = inputs_of(evidence, layout)
             self._first, self._last, self.outputs = _forward(self._inputs, blend)
@@ -127,11 +150,14 @@ class Scoring:
             self._inputs, self.outputs = evidence, np.log(evidence.dot(layout.weights) + np.float32(1e-5))
         self.scores = _probabilities(self.outputs, blend.curve)
 
-    def reasons(self, rows: Ints) -> Ints:
+    def reasons(self, context: Any, keys: Ints, rows: Ints, otherwise: Explanation) -> list[Reason]:
         """For some rows, the kind of evidence that added most to the score: its inputs times the slope there."""
         layout = self._layout
         if self._blend.fitted:
             slopes = _slopes(rows, self._first, self._last, self._blend)
         else:
             slopes = np.tile(layout.weights, (len(rows), 1))
-        return _strongest(rows, self._inputs, slopes, layout.kind_of, len(layout.kinds), layout.last_resort)
+        kinds = [*layout.explanations, otherwise]
+        strongest = _strongest(rows, self._inputs, slopes, layout.explanation_of, len(layout.explanations))
+        records = self._evidence.take(rows, axis=0).view(layout.record)[:, 0]
+        return reasons_for(context, keys.take(rows), records, [kinds[kind] for kind in strongest.tolist()])

@@ -1,6 +1,7 @@
 """Why a tag or an item was offered."""
 
-from typing import NotRequired
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -11,3 +12,36 @@ class Reason(TypedDict):
     kind: str
     text: str
     granularity: NotRequired[Granularity]
+
+
+class Explanation(NamedTuple):
+    """How one kind of evidence is put into words."""
+
+    kind: str
+    text: str
+    """What is said when nothing more exact can be."""
+    detail: Callable[[Any, Any, Any], Sequence[str | None]] | None = None
+    """`detail(context, keys, records)` gives each key a text that names its evidence, or None. The records have every
+    signal's columns. It may name only what the asker may see."""
+    granularity: Granularity | None = None
+
+    def reason(self, text: str | None = None) -> Reason:
+        reason: Reason = {"kind": self.kind, "text": text or self.text}
+        if self.granularity:
+            reason["granularity"] = self.granularity
+        return reason
+
+
+def reasons_for(context: Any, keys: Any, records: Any, explanations: Sequence[Explanation]) -> list[Reason]:
+    """A reason for each key, from its record and its explanation."""
+    places: dict[Explanation, list[int]] = {}
+    for at, explanation in enumerate(explanations):
+        places.setdefault(explanation, []).append(at)
+    reasons: list[Any] = [None] * len(explanations)
+    for explanation, group in places.items():
+        detail = explanation.detail
+        texts = detail(context, keys.take(group), records.take(group)) if detail else [None] * len(group)
+        made = {text: explanation.reason(text) for text in set(texts)}
+        for at, text in zip(group, texts, strict=True):
+            reasons[at] = made[text]
+    return reasons

@@ -1,134 +1,138 @@
-"""From a taste to a scored shortlist of items: the one path of serving, training and evaluation."""
+"""From a user's history to ranked items: the one path of requests, fitting and evaluation."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, promise_of, shortlist
+from tagwise.core.blend.board import candidates, clear, enter
+from tagwise.core.blend.evidence import Gatherer
+from tagwise.core.blend.network import Blend, Scoring
+from tagwise.core.blend.ranked import Ranked
+from tagwise.core.blend.reasons import reasons_for
+from tagwise.core.items.context import ItemContext, Scratch
+from tagwise.core.items.diversity import diversified
+from tagwise.core.items.limits import ItemLimits, allowed_rows, most_saved
 from tagwise.core.items.recency import own_items, propose, score_items
 from tagwise.core.items.signals import LAYOUT
-from tagwise.core.items.taste import ItemScene
+from tagwise.core.items.signals.popularity import POPULAR
+from tagwise.core.items.signals.tag_recency import LIKE_RECENT, source_ranks
+from tagwise.core.library.history import LATEST_POSTS, history_of
 from tagwise.core.library.library import Library
-from tagwise.core.library.pool import Ragged, bounds_of
-from tagwise.core.library.tally import count_of, rows_with
-from tagwise.core.numeric.arrays import Flags, Floats, Ints, Longs, position_of
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.model.served import ServedModel
+from tagwise.core.numeric.arrays import NO_IDS, Floats, Ints
 from tagwise.core.numeric.selection import best
 
 SHORTLIST = 160
 BOARD_ROWS = 10_000
-_NO_IDS: Ints = np.zeros(0, np.int32)
 
 
-class ItemLimits(NamedTuple):
-    """Which items a request may be offered, beyond those that its user may see."""
+class Page(NamedTuple):
+    """Which part of which order is wanted."""
 
-    barred: Ints = _NO_IDS
-    with_tags: Ints = _NO_IDS
-    without_tags: Ints = _NO_IDS
+    n: int
+    offset: int = 0
+    strategy: Literal["blend", "recency"] = "blend"
+    alpha: float | None = None
+    diversity: float = 0.0
 
-
-@kernel
-def _offerable(
-    board: Board, savers: Ints, listed: Flags, hidden: Flags, own: Ints, item_of: Ints, barred: Ints
-) -> Flags:
-    """The privacy check for items: one is offered only if it has a live public post or a catalogue entry."""
-    slot, keys, _ = board
-    allowed = np.zeros(keys[0], np.bool_)
-    for row in range(FIRST_ROW, keys[0]):
-        allowed[row] = (savers[keys[row]] > 0 or listed[keys[row]]) and not hidden[keys[row]]
-    for post in own:
-        allowed[slot[item_of[post]]] = False
-    for item in barred:
-        allowed[slot[item]] = False
-    return allowed[FIRST_ROW:]
+    @property
+    def depth(self) -> int:
+        """How many items must be ranked. Diversity reorders whole shortlists."""
+        return _whole_shortlists(self.offset + self.n) if self.diversity else self.offset + self.n
 
 
-@inlined
-def _holds(tallies: Longs, start: int, end: int, tags: Ints, first: int, last: int, tag: int) -> bool:
-    return count_of(tallies[start:end], tag) > 0 or position_of(tags[first:last], tag) >= 0
+class ItemRanker:
+    def __init__(self, library: Library, model: ServedModel) -> None:
+        self.library, self.model, self.scratch = library, model, Scratch()
+        self.blend: Blend = model.tables.get("item_blend") or Blend.built_in()
+        self._gatherer = Gatherer(LAYOUT, len(library.catalogue.listed), BOARD_ROWS)
+
+    @property
+    def gatherer(self) -> Gatherer:
+        self._gatherer = self._gatherer.covering(len(self.library.catalogue.listed))
+        return self._gatherer
+
+    def context(self, user: int, now: float = np.inf, items: Ints = NO_IDS, tags: Ints = NO_IDS) -> ItemContext:
+        """`items` and `tags` are those by which a request describes its visitor."""
+        library, model = self.library, self.model
+        history = history_of(library, user, now, items, tags)
+        return ItemContext(history, library, model, model.standing(library, user), library.columns, self.scratch)
+
+    def rank(self, context: ItemContext, page: Page, limits: ItemLimits | None = None) -> Ranked:
+        """With no limits, only the user's own and dismissed items are left out."""
+        limits = limits or self.undismissed(context)
+        if page.strategy == "recency":
+            return self._rank_by_recency(context, page, limits)
+        items, evidence = self.shortlist(context, limits, page.depth)
+        # The blend is fitted on users' histories, and has never seen a request that names tags.
+        scoring = Scoring(evidence, LAYOUT, Blend.built_in() if len(context.history.tags) else self.blend)
+        top = self._on_page(items, scoring.scores, _best_by_shortlist(items, scoring.scores, page.depth), page)
+        return Ranked(items[top], scoring.scores[top], lambda: scoring.reasons(context, items, top, POPULAR))
+
+    def undismissed(self, context: ItemContext) -> ItemLimits:
+        return ItemLimits(self.library.dismissed[context.history.user])
+
+    def shortlist(self, context: ItemContext, limits: ItemLimits, n: int) -> tuple[Ints, Floats]:
+        """Whole shortlists and their evidence, until there are n items or no more. The blend is fitted to these."""
+        gatherer, user, wanted = self.gatherer, context.history.user, _whole_shortlists(n)
+        gatherer.gather(context)
+        allowed = allowed_rows(gatherer.board, self.library, user, limits)
+        promise = gatherer.promise(allowed)
+        if np.count_nonzero(allowed) < wanted:
+            # Latecomers keep their order of popularity behind all others, so pages agree however many are asked for.
+            enter(gatherer.board, most_saved(self.library, user, limits, wanted))
+            late = 1e-12 / np.arange(1, len(candidates(gatherer.board)) - len(promise) + 1, dtype=np.float32)
+            promise = np.concatenate((promise + np.float32(2e-12), late))
+        return gatherer.shortlist(context, promise, wanted)
+
+    def _rank_by_recency(self, context: ItemContext, page: Page, limits: ItemLimits) -> Ranked:
+        """The second paper's method alone, Eq. 11. Popular items fill up."""
+        history, community, board = context.history, self.model.community(context.standing), self.gatherer.board
+        clear(board)
+        own = own_items(context.posts, history, LATEST_POSTS, community, context.tag_slots)
+        propose(board, community, own.tags)
+        items = candidates(board)[allowed_rows(board, self.library, history.user, limits)]
+        alpha = self.model.alpha if page.alpha is None else page.alpha
+        scores, sources, _ = score_items(items, own, community, alpha, context.tag_slots)
+        top = best(scores, items, page.depth)
+        items, scores, sources = items[top], scores[top], source_ranks(history, sources[top])
+        if missing := page.depth - len(items):
+            rest = most_saved(
+                self.library, history.user, limits._replace(barred=np.append(limits.barred, items)), missing
+            )
+            items, scores, sources = (
+                np.append(items, rest),
+                np.pad(scores, (0, len(rest))),
+                np.pad(sources, (0, len(rest))),
+            )
+        top = self._on_page(items, scores, np.arange(len(items), dtype=np.int32), page)
+        records = sources[top].astype([("recency_source", np.float32)])
+        kinds = [LIKE_RECENT if source else POPULAR for source in sources[top].tolist()]
+        return Ranked(items[top], scores[top], lambda: reasons_for(context, items[top], records, kinds))
+
+    def _on_page(self, items: Ints, scores: Floats, order: Ints, page: Page) -> Ints:
+        """The positions that the page shows. Diversity mixes each shortlist by itself, so that pages agree."""
+        if page.diversity:
+            parts = np.split(order, range(SHORTLIST, len(order), SHORTLIST))
+            profiles, diversity = self.model.profiles, float(page.diversity)
+            order = np.concatenate(
+                [part[diversified(items[part], scores[part], profiles, diversity)] for part in parts]
+            )
+        return order[page.offset : page.offset + page.n]
+
+    def warm_up(self) -> None:
+        """Give every kind of reason once, since some have kernels of their own."""
+        context = self.context(0)
+        items, evidence = self.shortlist(context, ItemLimits(), 1)
+        for explanation in LAYOUT.explanations:
+            reasons_for(context, items, evidence.view(LAYOUT.record)[:, 0], [explanation] * len(items))
 
 
-@kernel
-def _tagged_as(items: Ints, item_tags: Ragged, own_posts: Ints, post_tags: Ragged, limits: ItemLimits) -> Flags:
-    (spans, tallies), (own_spans, tags) = item_tags, post_tags
-    fits = np.ones(len(items), np.bool_)
-    for wanted, asked in (True, limits.with_tags), (False, limits.without_tags):
-        for tag in asked:
-            for at, item in enumerate(items):
-                if fits[at]:
-                    start, end = bounds_of(spans, item)
-                    first, last = bounds_of(own_spans, own_posts[at]) if len(own_posts) else (0, 0)
-                    fits[at] = _holds(tallies, start, end, tags, first, last, tag) == wanted
-    return fits
+def _whole_shortlists(n: int) -> int:
+    return -(-n // SHORTLIST) * SHORTLIST
 
 
-def fitting(items: Ints, library: Library, limits: ItemLimits, own_posts: Ints = _NO_IDS) -> Flags:
-    """Whether each item's public tags, with those of the asker's own post on it, pass the tag filters."""
-    return _tagged_as(items, library.item_tags.rows, own_posts, library.posts.tags.rows, limits)
-
-
-def allowed_rows(board: Board, library: Library, user: int, limits: ItemLimits) -> Flags:
-    catalogue, own = library.catalogue, library.user_posts[user]
-    allowed = _offerable(
-        board, library.savers, catalogue.listed, catalogue.hidden, own, library.posts.item, limits.barred
-    )
-    if len(limits.with_tags) or len(limits.without_tags):
-        allowed &= fitting(candidates(board), library, limits)
-    return allowed
-
-
-def _most_saved(library: Library, user: int, limits: ItemLimits, n: int) -> Ints:
-    """A search of all items, for when the signals propose too few that the request allows."""
-    open_to_all = library.public_items() & ~library.catalogue.hidden
-    open_to_all[library.posts.item[library.user_posts[user]]] = open_to_all[limits.barred] = False
-    if len(limits.with_tags):
-        items = rows_with(library.item_tags, limits.with_tags.item(0))
-        items = items[open_to_all[items]]
-    else:
-        items = np.flatnonzero(open_to_all).astype(np.int32)
-    if len(limits.with_tags) or len(limits.without_tags):
-        items = items[fitting(items, library, limits)]
-    return items[best(library.savers[items].astype(np.float32), items, n)]
-
-
-def gather(scene: ItemScene, board: Board, limits: ItemLimits, n: int) -> tuple[Ints, Floats]:
-    """The evidence for whole shortlists, the most promising first, until there are n items or no more."""
-    clear(board)
-    for signal, column in LAYOUT.gathering:
-        signal(scene, board, column)
-    library, user, wanted = scene.library, scene.taste.user, -(-n // SHORTLIST) * SHORTLIST
-    allowed = allowed_rows(board, library, user, limits)
-    promise = promise_of(board, LAYOUT.weights, allowed)
-    if np.count_nonzero(allowed) < wanted:
-        # Latecomers keep their order of popularity behind all others, so that pages agree however many are asked for.
-        enter(board, _most_saved(library, user, limits, wanted))
-        late = 1e-12 / np.arange(1, board.keys[0] - len(promise) + 1, dtype=np.float32)
-        promise = np.concatenate((promise + np.float32(2e-12), late))
-    items, evidence = shortlist(board, promise, wanted, LAYOUT.width)
-    for describe, column in LAYOUT.describing:
-        describe(scene, items, evidence, column)
-    return items, evidence
-
-
-def by_recency(scene: ItemScene, board: Board, limits: ItemLimits, n: int, alpha: float) -> tuple[Ints, Floats, Ints]:
-    """The second paper's method alone: items, their Eq. 11, and the own item behind each. Popular items fill up."""
-    taste, community, library = scene.taste, scene.model.community(scene.standing), scene.library
-    clear(board)
-    own = own_items(scene.posts, taste.posts, taste.first, taste.last, community, scene.spare_slots)
-    propose(board, community, own.tags)
-    items = candidates(board)[allowed_rows(board, library, taste.user, limits)]
-    scores, sources, _ = score_items(items, own, community, alpha, scene.spare_slots)
-    top = best(scores, items, n)
-    items, scores, sources = items[top], scores[top], sources[top]
-    if len(items) < n:
-        rest = _most_saved(library, taste.user, limits._replace(barred=np.append(limits.barred, items)), n - len(items))
-        items = np.append(items, rest)
-        scores, sources = np.pad(scores, (0, len(rest))), np.pad(sources, (0, len(rest)), constant_values=-1)
-    return items, scores, sources
-
-
-def top_items(items: Ints, scores: Floats, n: int) -> Ints:
+def _best_by_shortlist(items: Ints, scores: Floats, n: int) -> Ints:
     """The positions of the best n, one shortlist after another, so that a later page never reorders an earlier one.
 
     Scores in a later shortlist are lowered, in place, to stay under those before them.

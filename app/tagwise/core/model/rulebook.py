@@ -40,9 +40,10 @@ class Rulebook(NamedTuple):
 
 
 @inlined
-def rules_for(scopes: Longs, antecedents: Ints, starts: Ints, scope: int, a: int, b: int, c: int) -> tuple[int, int]:
+def rules_for(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, int]:
     """Where the rules lie whose antecedent is (a, b, c), with -1 for an absent tag."""
-    low, end = span_of(scopes, scope)
+    antecedents, starts = book.antecedents, book.starts
+    low, end = span_of(book.scopes, scope)
     high = end
     while low < high:
         middle = (low + high) >> 1
@@ -65,7 +66,7 @@ def fired(book: Rulebook, scope: int, chosen: Ints) -> Ints:
         for j in range(i, max(cues, i + 1)):
             for k in range(j, cues if j > i else j + 1):
                 b, c = chosen[j] if j > i else -1, chosen[k] if k > j else -1
-                start, end = rules_for(book.scopes, book.antecedents, book.starts, scope, chosen[i], b, c)
+                start, end = rules_for(book, scope, chosen[i], b, c)
                 spans[size, 0], spans[size, 1] = start, end
                 size += 1
                 total += end - start

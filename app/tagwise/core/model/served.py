@@ -1,29 +1,26 @@
-"""A model as serving reads it."""
+"""A model as serving reads it: checked, and indexed for kernels."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwise.core.blend.network import Blend
-from tagwise.core.items.factors import SIZE, Factors
-from tagwise.core.items.recency import Community, communities_of
 from tagwise.core.library.library import Library
 from tagwise.core.library.tally import COUNT
+from tagwise.core.model.checking import check_sparse, check_weights, require
+from tagwise.core.model.community import NO_COMMUNITY, Community, communities_of
+from tagwise.core.model.factors import Factors
 from tagwise.core.model.options import MAX_ANTECEDENT
 from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.stored import Groups, Rules, StoredModel, UserWeights
-from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, Sparse, offsets, span_of, value_of
+from tagwise.core.model.tables import Kind, Table, read_array, read_arrays, read_table
+from tagwise.core.model.tag_statistics import TagStatistics
+from tagwise.core.numeric.arrays import NO_IDS, NO_WEIGHTS, Floats, Ints, Longs, Sparse, offsets, span_of, value_of
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.tags.statistics import TagStatistics
-from tagwise.core.tags.wordtable import WordTable
 
-_Table = TypeVar("_Table", Sparse, WordTable, TagStatistics, Factors, Blend)
-_NO_IDS: Ints = np.zeros(0, np.int32)
-_NO_WEIGHTS: Floats = np.zeros(0, np.float32)
-_NO_RULES = Rulebook.of(Rules(_NO_IDS, np.zeros((0, MAX_ANTECEDENT), np.int32), _NO_IDS, _NO_IDS, _NO_WEIGHTS))
-_NO_COMMUNITY = Community(_NO_IDS, Sparse.empty(), _NO_IDS, _NO_WEIGHTS, np.zeros(1, np.int32), _NO_IDS)
+_NO_RULES = Rulebook.of(Rules(NO_IDS, np.zeros((0, MAX_ANTECEDENT), np.int32), NO_IDS, NO_IDS, NO_WEIGHTS))
+_MAX_GROUPS = 1024
 
 
 class Standing(NamedTuple):
@@ -36,26 +33,16 @@ class Standing(NamedTuple):
     community: int
 
 
-def flattened(**tables: Iterable[Array]) -> dict[str, Array]:
-    """Tables as a model's named arrays."""
-    return {f"{name}.{at}": array for name, table in tables.items() for at, array in enumerate(table)}
-
-
-def _table(kind: type[_Table], arrays: Mapping[str, Array], name: str) -> _Table:
-    # Compiled loops are typed by writability too, so each array is made writable rather than compile them twice.
-    return kind._make(np.require(arrays[f"{name}.{at}"], requirements=["C", "W"]) for at in range(len(kind._fields)))
-
-
 @kernel
-def _nearest(counts: Longs, centroids: Sparse, tag_weights: Floats) -> int:
-    scores = np.zeros(1024, np.float32)
+def _nearest_group(counts: Longs, centroids: Sparse, tag_weights: Floats) -> int:
+    """The group whose centroid is nearest to a user's tally of tags, or -1."""
+    scores = np.zeros(_MAX_GROUPS, np.float32)
     for entry in counts:
         start, end = span_of(centroids.indptr, entry >> 32)
         for at in range(start, end):
             if centroids.keys[at] < len(scores):
-                scores[centroids.keys[at]] += (
-                    (entry & COUNT) * value_of(tag_weights, entry >> 32, 1) * centroids.weights[at]
-                )
+                weight = (entry & COUNT) * value_of(tag_weights, entry >> 32, 1)
+                scores[centroids.keys[at]] += weight * centroids.weights[at]
     nearest = 0
     for group in range(len(scores)):
         nearest = group if scores[group] > scores[nearest] else nearest
@@ -76,48 +63,54 @@ class ServedModel:
     """Each user's stereotype and community."""
     stereotype_centroids: Sparse = field(default_factory=Sparse.empty)
     community_centroids: Sparse = field(default_factory=Sparse.empty)
-    iuf: Floats = field(default_factory=_NO_WEIGHTS.copy)
+    iuf: Floats = field(default_factory=NO_WEIGHTS.copy)
     communities: tuple[Community, ...] = ()
     neighbours: Sparse = field(default_factory=Sparse.empty)
-    tags: TagStatistics = field(default_factory=lambda: TagStatistics(*[_NO_WEIGHTS] * len(TagStatistics._fields)))
-    words: WordTable = field(default_factory=WordTable.empty)
+    """Users by users: Eq. 4."""
+    tags: TagStatistics = field(default_factory=TagStatistics.empty)
     profiles: Sparse = field(default_factory=Sparse.empty)
+    """Items by tags: a unit vector of each item's most telling tags."""
     items_by_tag: Sparse = field(default_factory=Sparse.empty)
     together: Sparse = field(default_factory=Sparse.empty)
+    """Items by items: saved by the same people."""
     sequence: Sparse = field(default_factory=Sparse.empty)
-    factors: Factors = field(default_factory=lambda: Factors.of(_NO_IDS, np.zeros((0, SIZE), np.float32), 0))
-    trend: Floats = field(default_factory=_NO_WEIGHTS.copy)
-    tag_blend: Blend = field(default_factory=Blend.built_in)
-    item_blend: Blend = field(default_factory=Blend.built_in)
+    """Items by items: saved within a few posts of each other."""
+    factors: Factors = field(default_factory=Factors.empty)
+    tables: dict[str, Any] = field(default_factory=dict)
+    """What single signals have learned, and the fitted blends, by name."""
 
     @classmethod
     def none(cls) -> "ServedModel":
         return cls()
 
     @classmethod
-    def of(cls, model: StoredModel, number: int | None = None) -> "ServedModel":
-        arrays = model.arrays
-        links = "stereotype_centroids", "community_centroids", "profiles", "items_by_tag", "together", "sequence"
-        sparse: dict[str, Any] = {name: _table(Sparse, arrays, name) for name in links}
+    def of(cls, stored: StoredModel, kinds: Iterable[tuple[str, Any]], number: int | None = None) -> "ServedModel":
+        """Raises DamagedModel. `kinds` has the name and the kind of each of its `tables`."""
+        arrays, limits = stored.arrays, stored.checked_limits()
+        key_limits = dict.fromkeys(("items_by_tag", "together", "sequence"), limits.items) | {"profiles": limits.tags}
+        key_limits |= dict.fromkeys(("stereotype_centroids", "community_centroids"), limits.users)
+        links: dict[str, Any] = {name: _read_sparse(stored, name, limit) for name, limit in key_limits.items()}
+        iuf = read_array(arrays, "iuf", NO_WEIGHTS)
+        check_weights(iuf, "iuf")
         return cls(
             number,
-            model.summary,
-            model.summary["stereotype_from"],
-            model.summary["individual_from"],
-            float(model.summary["alpha"]),
-            tuple(Rulebook.of(rules) for rules in (model.canonical, model.stereotype, model.individual)),
-            _by_user(model.groups),
-            iuf=arrays["iuf"].copy(),
-            communities=tuple(communities_of(model.item_vectors)),
-            neighbours=_sparse(model.neighbours),
-            tags=_table(TagStatistics, arrays, "tags"),
-            words=_table(WordTable, arrays, "words"),
-            factors=_table(Factors, arrays, "factors"),
-            trend=arrays["trend"].copy(),
-            tag_blend=_table(Blend, arrays, "tag_blend"),
-            item_blend=_table(Blend, arrays, "item_blend"),
-            **sparse,
+            stored.summary,
+            *_read_choices(stored.summary),
+            tuple(Rulebook.of(rules) for rules in (stored.canonical, stored.stereotype, stored.individual)),
+            _by_user(stored.groups),
+            iuf=iuf,
+            communities=tuple(communities_of(stored.item_vectors)),
+            neighbours=_sparse(stored.neighbours),
+            tags=read_table(arrays, "tags", TagStatistics, limits),
+            factors=read_table(arrays, "factors", Factors, limits),
+            tables={name: read_table(arrays, name, kind, limits) for name, kind in kinds},
+            **links,
         )
+
+    def __getitem__(self, table: Table[Kind]) -> Kind:
+        if table.name not in self.tables:
+            self.tables[table.name] = table.kind.empty()
+        return self.tables[table.name]  # type: ignore[no-any-return]
 
     def level_of(self, tag_count: int) -> int:
         return 2 if tag_count >= self.individual_from else int(tag_count >= self.stereotype_from)
@@ -127,14 +120,24 @@ class ServedModel:
         stereotype, community = self.groups[user].tolist() if 0 <= user < len(self.groups) else (-1, -1)
         if stereotype < 0 or community < 0:
             counts = library.vocabulary.user_tags[user]
-            stereotype = _nearest(counts, self.stereotype_centroids, _NO_WEIGHTS)
-            community = _nearest(counts, self.community_centroids, self.iuf)
+            stereotype = _nearest_group(counts, self.stereotype_centroids, NO_WEIGHTS)
+            community = _nearest_group(counts, self.community_centroids, self.iuf)
         return Standing(self.level_of(library.tag_count(user)), (0, stereotype, user), community)
 
     def community(self, standing: Standing) -> Community:
-        return (
-            self.communities[standing.community] if 0 <= standing.community < len(self.communities) else _NO_COMMUNITY
-        )
+        return self.communities[standing.community] if 0 <= standing.community < len(self.communities) else NO_COMMUNITY
+
+
+def _read_choices(summary: Mapping[str, Any]) -> tuple[int, int, float]:
+    low, high, alpha = choices = [summary.get(name) for name in ("stereotype_from", "individual_from", "alpha")]
+    require(all(isinstance(value, int | float) for value in choices), "the summary lacks a setting")
+    return int(low), int(high), float(alpha)  # type: ignore[arg-type]
+
+
+def _read_sparse(stored: StoredModel, name: str, key_limit: int) -> Sparse:
+    rows: Sparse = read_arrays(stored.arrays, name, Sparse.empty())
+    check_sparse(rows, key_limit, name)
+    return rows
 
 
 def _by_user(groups: Groups) -> Ints:

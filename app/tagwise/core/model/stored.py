@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tagwise.core.model.checking import IdLimits, check_ids, check_lengths, check_order, check_weights, require
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-
-FORMAT = 1
-"""Raised whenever a stored model can no longer be read. A model of another format is retrained."""
 
 
 class Rules(NamedTuple):
@@ -21,6 +19,12 @@ class Rules(NamedTuple):
     """The number of the scope's posts that hold the whole rule."""
     confidence: Floats
 
+    def check(self, limits: IdLimits) -> None:
+        _check_rows(self, limits.users, "the rules")
+        check_ids(self.antecedent, limits.tags, "an antecedent", lowest=-1)
+        check_ids(self.consequent, limits.tags, "a consequent")
+        check_ids(self.posts, 2**31, "the rules' support", lowest=1)
+
 
 class Groups(NamedTuple):
     """Where training placed each user, sorted by user. -1 stands for nowhere."""
@@ -28,6 +32,11 @@ class Groups(NamedTuple):
     user: Ints
     stereotype: Ints
     community: Ints
+
+    def check(self, limits: IdLimits) -> None:
+        _check_rows(self, limits.users, "the groups")
+        for group in self.stereotype, self.community:
+            check_ids(group, limits.users, "a group", lowest=-1)
 
 
 class UserWeights(NamedTuple):
@@ -37,6 +46,10 @@ class UserWeights(NamedTuple):
     key: Ints
     weight: Floats
 
+    def check(self, limits: IdLimits, key_limit: int) -> None:
+        _check_rows(self, limits.users, "the users' weights")
+        check_ids(self.key, key_limit, "the users' weights")
+
 
 class ItemVectors(NamedTuple):
     """TF-IIF weights within each community, sorted by (community, item, tag)."""
@@ -45,6 +58,11 @@ class ItemVectors(NamedTuple):
     item: Ints
     tag: Ints
     weight: Floats
+
+    def check(self, limits: IdLimits) -> None:
+        _check_rows(self, limits.users, "the item vectors")
+        check_ids(self.item, limits.items, "the item vectors")
+        check_ids(self.tag, limits.tags, "the item vectors")
 
 
 @dataclass(frozen=True)
@@ -62,3 +80,23 @@ class StoredModel:
     """The other learned values. None of them has a row for a user."""
     summary: dict[str, Any]
     """JSON for people: sizes, chosen settings, held-out quality, and `notes`, a list of sentences."""
+
+    def checked_limits(self) -> IdLimits:
+        """The limits of the model's ids, once all its rows have been found to keep to them."""
+        stated = self.arrays.get("limits")
+        require(stated is not None and stated.shape == (3,) and stated.dtype.kind == "i", "the id limits are missing")
+        limits = IdLimits(*self.arrays["limits"].tolist())
+        for rows in self.canonical, self.stereotype, self.individual, self.groups, self.item_vectors:
+            rows.check(limits)
+        self.neighbours.check(limits, limits.users)
+        return limits
+
+
+def _check_rows(columns: tuple[Array, ...], owner_limit: int, what: str) -> None:
+    """Columns of one length, sorted by the first, which names their owners."""
+    check_lengths(what, *columns)
+    check_order(columns[0], what)
+    check_ids(columns[0], owner_limit, what)
+    for column in columns:
+        if column.dtype.kind == "f":
+            check_weights(column, what)

@@ -15,6 +15,7 @@ Doubles = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 NO_IDS: Ints = np.zeros(0, np.int32)
+NO_WEIGHTS: Floats = np.zeros(0, np.float32)
 
 
 class Sparse(NamedTuple):

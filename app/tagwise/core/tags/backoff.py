@@ -1,39 +1,35 @@
 """The first paper's method alone: the most confident rules at the user's granularity, then the fallbacks."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from tagwise.core.blend.ranked import Ranked
+from tagwise.core.blend.reasons import Explanation, reasons_for
 from tagwise.core.library.tally import unpacked
 from tagwise.core.model.rulebook import fired
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.tags.cases import TagScene
-from tagwise.core.tags.ranking import TagLimits, allowed_among
+from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.limits import TagLimits, allowed_among
+from tagwise.core.tags.signals.frequency import FREQUENT
+from tagwise.core.tags.signals.popularity import POPULAR
+from tagwise.core.tags.signals.rules import BY_RULE
 
-RECENT, POPULAR = -1, -2
 _LATEST_POSTS = 50
 
 
-class Offer(NamedTuple):
-    tag: int
-    score: float
-    """A rule's confidence, or the share of the user's or everyone's posts that carry the tag."""
-    level: int
-    """The granularity whose rule fired, RECENT or POPULAR."""
-
-
-def _stages(scene: TagScene) -> Iterator[tuple[int, Ints, Array]]:
-    library, standing = scene.library, scene.standing
+def _stages(context: TagContext) -> Iterator[tuple[Explanation, Ints, Array]]:
+    """Tags in order, each with a rule's confidence or the share of the user's or everyone's posts that carry it."""
+    library, standing = context.library, context.standing
     for level in range(standing.level, -1, -1):
-        book = scene.model.rulebooks[level]
-        rules = fired(book, standing.scopes[level], scene.case.chosen)
+        book = context.model.rulebooks[level]
+        rules = fired(book, standing.scopes[level], context.case.chosen)
         rules = rules[np.lexsort((book.consequent[rules], -book.posts[rules], -book.confidence[rules]))]
-        yield level, book.consequent[rules], book.confidence[rules]
-    own, uses = unpacked(scene.own_tags)
-    latest = library.posts.tags.take(scene.history[::-1][:_LATEST_POSTS])[1]
+        yield BY_RULE[level], book.consequent[rules], book.confidence[rules]
+    own, uses = unpacked(context.own_tags)
+    latest = library.posts.tags.take(context.history[::-1][:_LATEST_POSTS])[1]
     for tags in latest, own[np.argsort(-uses, kind="stable")]:
-        yield RECENT, tags, uses[own.searchsorted(tags)] / max(len(scene.history), 1)
+        yield FREQUENT, tags, uses[own.searchsorted(tags)] / max(len(context.history), 1)
     public = library.vocabulary.public
     for popular in library.vocabulary.popular, lambda: np.flatnonzero(public).astype(np.int32):
         tags = popular()
@@ -41,14 +37,21 @@ def _stages(scene: TagScene) -> Iterator[tuple[int, Ints, Array]]:
         yield POPULAR, tags, public[tags] / max(library.public_posts, 1)
 
 
-def by_rules(scene: TagScene, limits: TagLimits, n: int, least: float = 0.0) -> list[Offer]:
-    offers: dict[int, Offer] = {}
-    skeleton = scene.library.lexicon.skeleton
-    for level, tags, scores in _stages(scene):
-        known = (tags < len(skeleton)) & (scores.astype(np.float64).round(6) >= least)
+def _offers(context: TagContext, limits: TagLimits) -> Iterator[tuple[int, float, Explanation]]:
+    limit = len(context.library.lexicon.skeleton)
+    for explanation, tags, scores in _stages(context):
+        known = (tags < limit) & (scores.astype(np.float64).round(6) >= limits.min_score)
         tags, scores = tags[known], scores[known]
-        for at in np.flatnonzero(allowed_among(tags, scene, limits)):
-            offers.setdefault(int(skeleton[tags[at]]), Offer(int(tags[at]), float(scores[at]), level))
-            if len(offers) == n:
-                return list(offers.values())
-    return list(offers.values())
+        for at in np.flatnonzero(allowed_among(tags, context, limits)):
+            yield int(tags[at]), float(scores[at]), explanation
+
+
+def rank_by_rules(context: TagContext, limits: TagLimits, n: int) -> Ranked:
+    skeleton, offers = context.library.lexicon.skeleton, dict[int, tuple[int, float, Explanation]]()
+    for offer in _offers(context, limits):
+        offers.setdefault(skeleton.item(offer[0]), offer)
+        if len(offers) == n:
+            break
+    tags = np.array([tag for tag, _, _ in offers.values()], np.int32)
+    scores = np.array([score for _, score, _ in offers.values()], np.float32)
+    return Ranked(tags, scores, lambda: reasons_for(context, tags, scores, [why for *_, why in offers.values()]))

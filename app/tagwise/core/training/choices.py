@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagwise.core.items.ranking import ItemRanker, Page
 from tagwise.core.library.library import Library
 from tagwise.core.model.options import TrainingOptions
+from tagwise.core.model.state import State
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.ranker import Ranker
-from tagwise.core.tags.backoff import by_rules
-from tagwise.core.tags.cases import case_of
-from tagwise.core.tags.ranking import TagLimits
+from tagwise.core.tags.backoff import rank_by_rules
+from tagwise.core.tags.context import TagContext, case_of
+from tagwise.core.tags.limits import TagLimits
 from tagwise.core.training.examples import gain_at, wanted_items
 from tagwise.core.training.holdout import Holdout
 
@@ -27,18 +28,19 @@ class Choices(NamedTuple):
     alpha: float = 0.5
 
 
-def _hits_by_level(ranker: Ranker, whole: Library, holdout: Holdout, seed: int) -> tuple[Array, Array]:
+def _hits_by_level(state: State, whole: Library, holdout: Holdout, seed: int) -> tuple[Array, Array]:
     """For some held-out posts: the user's tag count, and whether each level's rules give a hit in three."""
     random = np.random.default_rng(seed)
     posts = holdout.posts[holdout.quizzed]
     counts, hits = [], []
     for post in random.permutation(posts[whole.posts.tags.lengths()[posts] > 1])[:_MAX_CASES].tolist():
         tags = whole.posts.tags[post].tolist()
-        scene = ranker.tag_scene(case_of(whole, post, [tags[random.integers(len(tags))]], with_item=False))
-        limits = TagLimits(whole.lexicon.skeleton[scene.case.chosen])
-        scenes = (scene._replace(standing=scene.standing._replace(level=level)) for level in range(3))
-        counts.append(ranker.library.tag_count(scene.case.user))
-        hits.append([any(offer.tag in tags for offer in by_rules(each, limits, 3)) for each in scenes])
+        case = case_of(whole, post, [tags[random.integers(len(tags))]], with_item=False)
+        context = TagContext.of(state.library, state.model, case)
+        limits = TagLimits(whole.lexicon.skeleton[case.chosen])
+        levels = (context._replace(standing=context.standing._replace(level=level)) for level in range(3))
+        counts.append(state.library.tag_count(case.user))
+        hits.append([any(tag in tags for tag in rank_by_rules(each, limits, 3).keys.tolist()) for each in levels])
     return np.array(counts), np.array(hits).reshape(-1, 3)
 
 
@@ -58,19 +60,21 @@ def best_thresholds(tag_counts: Ints, counts: Array, hits: Array) -> tuple[int, 
     return max(close, key=lambda pair: np.bincount(np.digitize(used, pair), minlength=3).min())
 
 
-def _best_alpha(ranker: Ranker, whole: Library, holdout: Holdout) -> float:
+def _best_alpha(state: State, whole: Library, holdout: Holdout) -> float:
+    ranker = ItemRanker(state.library, state.model)
     wanted = list(wanted_items(whole, holdout).items())[:_MAX_USERS]
 
     def gain(alpha: float) -> float:
-        ranked = ((ranker.rank_items(user, 70, "recency", alpha)[0], items) for user, items in wanted)
+        page = Page(70, strategy="recency", alpha=alpha)
+        ranked = ((ranker.rank(ranker.context(user), page).keys, items) for user, items in wanted)
         return sum(gain_at(np.isin(found, items), len(items), 70) for found, items in ranked)
 
     return max(ALPHAS, key=gain)
 
 
-def choose(ranker: Ranker, whole: Library, holdout: Holdout, options: TrainingOptions) -> Choices:
-    thresholds = best_thresholds(whole.tag_counts, *_hits_by_level(ranker, whole, holdout, options.seed))
-    alpha = _best_alpha(ranker, whole, holdout) if options.alpha is None else options.alpha
+def choose(state: State, whole: Library, holdout: Holdout, options: TrainingOptions) -> Choices:
+    thresholds = best_thresholds(whole.tag_counts, *_hits_by_level(state, whole, holdout, options.seed))
+    alpha = _best_alpha(state, whole, holdout) if options.alpha is None else options.alpha
     return overridden(Choices(*thresholds, alpha), options)
 
 

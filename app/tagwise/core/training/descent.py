@@ -8,13 +8,13 @@ scikit-learn's network has neither a falling rate nor decoupled decay with Adam;
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from tagwise.core.blend.network import BEND, Blend, inputs_of
-from tagwise.core.blend.signals import Layout
+from tagwise.core.blend.layout import Layout
+from tagwise.core.blend.network import BEND, Blend, inputs_of, packed_names
 from tagwise.core.numeric.arrays import Floats
 from tagwise.core.training.examples import Example
 
@@ -37,7 +37,7 @@ class _Lists(NamedTuple):
     """What each list counts for when only the order matters."""
 
 
-def _padded(examples: Sequence[Example], layout: Layout[Any]) -> _Lists:
+def _padded(examples: Sequence[Example], layout: Layout) -> _Lists:
     shape = len(examples), max(len(example.right) for example in examples)
     weight = np.array([[max(example.wanted, 1) ** -0.6] for example in examples], np.float32)
     right, real = np.zeros((2, *shape), np.float32)
@@ -99,7 +99,7 @@ def _descend(lists: _Lists, order_only: bool, random: np.random.Generator) -> li
     return layers
 
 
-def fit_network(examples: Sequence[Example], layout: Layout[Any], seed: int, order_only: bool = False) -> Blend:
+def fit_network(examples: Sequence[Example], layout: Layout, seed: int, order_only: bool = False) -> Blend:
     lists = _padded(examples, layout)
     sample = lists.inputs[:: 1 + len(examples) // 4000][lists.real[:: 1 + len(examples) // 4000] > 0]
     mean, spread = sample.mean(0, dtype=np.float64), sample.std(0, dtype=np.float64) + 0.05
@@ -118,4 +118,6 @@ def fit_network(examples: Sequence[Example], layout: Layout[Any], seed: int, ord
         output[:, 0],
         output_bias,
     )
-    return Blend._make(np.ascontiguousarray(layer, np.float32) for layer in (*layers, _STRAIGHT))
+    return Blend._make(
+        [*(np.ascontiguousarray(layer, np.float32) for layer in layers), _STRAIGHT, packed_names(layout.names)]
+    )

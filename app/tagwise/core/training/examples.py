@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagwise.core.items.ranking import ItemRanker
 from tagwise.core.library.library import Library
+from tagwise.core.model.state import State
 from tagwise.core.numeric.arrays import Flags, Floats
-from tagwise.core.ranker import Ranker
-from tagwise.core.tags.cases import TagCase, case_of
+from tagwise.core.tags.context import TagCase, case_of
+from tagwise.core.tags.ranking import TagRanker
 from tagwise.core.training.holdout import Holdout
 
 
@@ -37,8 +39,9 @@ def wanted_items(whole: Library, holdout: Holdout) -> dict[int, list[int]]:
     return wanted
 
 
-def _item_example(ranker: Ranker, user: int, wanted: list[int]) -> Example:
-    items, evidence = ranker.item_evidence(user)
+def _item_example(ranker: ItemRanker, user: int, wanted: list[int]) -> Example:
+    context = ranker.context(user)
+    items, evidence = ranker.shortlist(context, ranker.undismissed(context), 20)
     return Example(user, evidence, (items[:, None] == wanted).any(1), len(wanted))
 
 
@@ -52,26 +55,27 @@ def _cases(whole: Library, post: int, random: np.random.Generator) -> Iterator[T
         yield case_of(whole, post, tags[: random.geometric(0.5)], with_item=random.random() < 0.9)
 
 
-def _tag_examples(ranker: Ranker, whole: Library, post: int, random: np.random.Generator) -> Iterator[Example]:
+def _tag_examples(ranker: TagRanker, whole: Library, post: int, random: np.random.Generator) -> Iterator[Example]:
     written = whole.posts.tags[post]
     for case in _cases(whole, post, random) if len(written) else ():
-        tags, evidence = ranker.tag_evidence(case)
+        tags, evidence = ranker.shortlist(ranker.context(case), ranker.unchosen(case), 5)
         yield Example(post, evidence, (tags[:, None] == written).any(1), len(written) - len(case.chosen))
 
 
-def replay(ranker: Ranker, whole: Library, holdout: Holdout, seed: int) -> tuple[list[Example], list[Example]]:
+def replay(state: State, whole: Library, holdout: Holdout, seed: int) -> tuple[list[Example], list[Example]]:
     """Tag and item examples from writing the held-out posts back in order, so that, as in service, counts are live
     and the model ages. Each user is asked for items twice: before their held-out posts, and halfway through."""
     random, wanted = np.random.default_rng(seed), wanted_items(whole, holdout)
+    tag_ranker, item_ranker = TagRanker(state.library, state.model), ItemRanker(state.library, state.model)
     tags: list[Example] = []
-    items = [_item_example(ranker, user, later[: (len(later) + 1) // 2]) for user, later in wanted.items()]
+    items = [_item_example(item_ranker, user, later[: (len(later) + 1) // 2]) for user, later in wanted.items()]
     written: Counter[int] = Counter()
     for post, quizzed in zip(holdout.posts.tolist(), holdout.quizzed.tolist(), strict=True):
         user = int(whole.posts.user[post])
         if written[user] == (len(wanted[user]) + 1) // 2:
-            items.append(_item_example(ranker, user, wanted[user][written[user] :]))
+            items.append(_item_example(item_ranker, user, wanted[user][written[user] :]))
         if quizzed:
-            tags += _tag_examples(ranker, whole, post, random)
-        ranker.library.copy_post(whole, post)
+            tags += _tag_examples(tag_ranker, whole, post, random)
+        state.library.copy_post(whole, post)
         written[user] += 1
     return tags, items

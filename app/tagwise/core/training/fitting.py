@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from tagwise.core.blend.layout import Layout
 from tagwise.core.blend.network import BEND, Blend, Scoring
-from tagwise.core.blend.signals import Layout
 from tagwise.core.numeric.arrays import Doubles
 from tagwise.core.training.descent import fit_network
 from tagwise.core.training.examples import Example, gain_at
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
     note: str | None
 
 
-def _calibrated(blend: Blend, examples: Sequence[Example], layout: Layout[Any]) -> Blend:
+def _calibrated(blend: Blend, examples: Sequence[Example], layout: Layout) -> Blend:
     """Fit the curve on the top of each list, where scores are read. It rises, so the order stays as it is."""
     outputs, right = [np.zeros(0, np.float32)], [np.zeros(0, np.bool_)]
     for example in examples[:: 1 + len(examples) // _CALIBRATING_CASES]:
@@ -42,14 +42,12 @@ def _calibrated(blend: Blend, examples: Sequence[Example], layout: Layout[Any]) 
     return blend._replace(curve=curve) if curve[1:].min() > 0.1 else blend
 
 
-def gains(examples: Sequence[Example], layout: Layout[Any], blend: Blend, k: int) -> Doubles:
+def gains(examples: Sequence[Example], layout: Layout, blend: Blend, k: int) -> Doubles:
     ranked = ((np.argsort(-Scoring(each.evidence, layout, blend).scores, kind="stable"), each) for each in examples)
     return np.array([gain_at(each.right[order], each.wanted, k) for order, each in ranked])
 
 
-def fit_blend(
-    examples: Sequence[Example], layout: Layout[Any], k: int, what: Literal["tags", "items"], seed: int
-) -> Fit:
+def fit_blend(examples: Sequence[Example], layout: Layout, k: int, what: Literal["tags", "items"], seed: int) -> Fit:
     """`k` is the list length at which quality is measured."""
     groups = np.unique([example.group for example in examples])
     aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN].tolist())

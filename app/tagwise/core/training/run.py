@@ -9,10 +9,11 @@ from tagwise.core.items.signals import LAYOUT as ITEM_LAYOUT
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.model.options import TrainingOptions
-from tagwise.core.model.served import ServedModel, flattened
+from tagwise.core.model.state import State
 from tagwise.core.model.stored import StoredModel
+from tagwise.core.model.tables import stored_arrays
+from tagwise.core.model_format import open_model
 from tagwise.core.numeric.shards import Runner, run_locally
-from tagwise.core.ranker import Ranker
 from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
 from tagwise.core.training.choices import Choices, choose, overridden
 from tagwise.core.training.examples import Example, replay
@@ -41,12 +42,12 @@ def rehearse(
         part = library.without(holdout.posts)
         asked = np.zeros(corpus.user_limit, np.bool_)
         asked[library.posts.user[holdout.posts]] = True
-        learned = ServedModel.of(fit_tables(part, part.corpus(), asked, choices, options, _within(report, 0, 0.6), run))
+        model = open_model(fit_tables(part, part.corpus(), asked, choices, options, _within(report, 0, 0.6), run))
         report("predicting held-out posts", 0.6)
         if number == 0:
-            choices = choose(Ranker(part, learned), library, holdout, options)
-        ranker = Ranker(part, replace(learned, **choices._asdict()))
-        more_tags, more_items = replay(ranker, library, holdout, options.seed)
+            choices = choose(State(part, model), library, holdout, options)
+        state = State(part, replace(model, **choices._asdict()))
+        more_tags, more_items = replay(state, library, holdout, options.seed)
         tags += more_tags
         items += more_items
     return choices, tags, items
@@ -71,5 +72,5 @@ def train(
         "quality": {"tags": tag_fit.quality, "items": item_fit.quality},
         "notes": [fit.note for fit in (tag_fit, item_fit) if fit.note],
     }
-    blends = flattened(tag_blend=tag_fit.blend, item_blend=item_fit.blend)
+    blends = stored_arrays(tag_blend=tag_fit.blend, item_blend=item_fit.blend)
     return replace(model, arrays=model.arrays | blends, summary=summary)

@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 
 from tagwise.core.blend.network import Blend
-from tagwise.core.items.factors import fit_factors
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.model.options import TrainingOptions
-from tagwise.core.model.served import flattened
 from tagwise.core.model.stored import Groups, StoredModel, UserWeights
+from tagwise.core.model.tables import TrainingData, stored_arrays
+from tagwise.core.model_format import SIGNAL_TABLES
 from tagwise.core.numeric.arrays import Flags, Sparse
 from tagwise.core.numeric.matrices import column_counts
 from tagwise.core.numeric.shards import Runner
-from tagwise.core.tags.statistics import lateness_of, tag_statistics
-from tagwise.core.tags.wordtable import fit_words
 from tagwise.core.training import links
+from tagwise.core.training.als import fit_factors
 from tagwise.core.training.choices import Choices
 from tagwise.core.training.communities import find_communities
 from tagwise.core.training.mining import mine_rules
 from tagwise.core.training.stereotypes import find_stereotypes
+from tagwise.core.training.tag_statistics import tag_statistics
 from tagwise.core.training.weighting import community_item_vectors, inverse_user_frequency, tf_iuf
 
 Progress = Callable[[str, float], None]
@@ -58,7 +58,7 @@ def fit_tables(
     progress("linking items", 0.55)
     statistics = tag_statistics(public)
     profiles = links.item_profiles(public, statistics.rarity)
-    arrays = flattened(
+    arrays = stored_arrays(
         stereotype_centroids=stereotypes.centroids,
         community_centroids=communities.centroids,
         tags=statistics,
@@ -70,10 +70,11 @@ def fit_tables(
         tag_blend=Blend.built_in(),
         item_blend=Blend.built_in(),
     )
-    progress("reading titles", 0.85)
-    arrays |= flattened(words=fit_words(library, public, seed, run))
+    progress("learning the signals' tables", 0.85)
+    data = TrainingData(library, public, seed, run)
+    arrays |= stored_arrays(**{table.name: table.learn(data) for table in SIGNAL_TABLES})
     arrays["iuf"] = iuf
-    arrays["trend"] = np.bincount(public.item, lateness_of(public), public.item_limit).astype(np.float32)
+    arrays["limits"] = np.array([corpus.user_limit, corpus.item_limit, corpus.tag_limit])
     placed = np.flatnonzero((stereotypes.labels >= 0) | (communities.labels >= 0)).astype(np.int32)
     rules = {"canonical": canonical, "stereotype": stereotype, "individual": individual}
     summary = choices._asdict() | {

@@ -2,11 +2,15 @@
 
 import numpy as np
 
-from tagwise.core.blend.board import FIRST_ROW, Board, row_for
-from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.items.factors import SIZE, Factors, dot, solve
-from tagwise.core.items.taste import ItemScene
-from tagwise.core.numeric.arrays import Ints, value_of
+from tagwise.core.blend.board import Board, open_row, used_rows
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.items.context import ItemContext
+from tagwise.core.items.signals.peers import BY_PEERS
+from tagwise.core.model.factors import SIZE, Factors, dot, row_of_item, solve
+from tagwise.core.numeric.arrays import (
+    Floats,
+    Ints,
+)
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best
 
@@ -14,29 +18,36 @@ _SEARCHED, _PROPOSED = 1000, 64
 
 
 @kernel
-def _suit(board: Board, factors: Factors, items: Ints, column: int) -> None:
-    slot, keys, values = board
+def _user_factors(factors: Factors, items: Ints) -> Floats:
+    """ALS's step for one user, whose latest items weigh most. Zeros where none of them has factors."""
     rows, weights, size = np.empty(len(items), np.int32), np.empty(len(items), np.float32), 0
     for rank, item in enumerate(items):
-        rows[size], weights[size] = value_of(factors.row, item, -1), 0.4 + 1.6 * 0.9**rank
+        rows[size], weights[size] = row_of_item(factors, item), 0.4 + 1.6 * 0.9**rank
         size += rows[size] >= 0
-    if size == 0:
+    user, work = np.zeros(SIZE, np.float32), np.zeros((3, SIZE), np.float32)
+    solve(user, rows[:size], weights[:size], factors.vectors, factors.gram, 4, work)
+    return user
+
+
+@kernel
+def _score(board: Board, factors: Factors, items: Ints) -> None:
+    """Propose the best of the most saved items, and score every candidate."""
+    user = _user_factors(factors, items)
+    if not user.any():
         return
-    user = np.zeros(SIZE, np.float32)
-    solve(user, rows[:size], weights[:size], factors.vectors, factors.gram, 4, np.zeros((3, SIZE), np.float32))
     scores = np.empty(min(_SEARCHED, len(factors.items)), np.float32)
-    for row in range(len(scores)):
-        scores[row] = dot(factors.vectors, row, user)
-    for row in best(scores, factors.items, _PROPOSED):
-        row_for(slot, keys, factors.items[row])
-    for row in range(FIRST_ROW, keys[0]):
-        known = factors.row[keys[row]] if keys[row] < len(factors.row) else -1
+    for known in range(len(scores)):
+        scores[known] = dot(factors.vectors, known, user)
+    for known in best(scores, factors.items, _PROPOSED):
+        open_row(board, factors.items[known])
+    for row in used_rows(board):
+        known = row_of_item(factors, board.keys[row])
         if known >= 0:
-            values[row, column] = max(0, scores[known] if known < len(scores) else dot(factors.vectors, known, user))
+            board.rows[row].latent = max(0, scores[known] if known < len(scores) else dot(factors.vectors, known, user))
 
 
-def _gather(scene: ItemScene, board: Board, column: int) -> None:
-    _suit(board, scene.model.factors, scene.taste.items, column)
+def _gather(context: ItemContext, board: Board) -> None:
+    _score(board, context.model.factors, context.history.items)
 
 
-latent = Gathering(_gather, [Column("latent", 20, 1.0, "similar_users")])
+SIGNAL = Signal([Column("latent", 20, 1.0, BY_PEERS)], gather=_gather)

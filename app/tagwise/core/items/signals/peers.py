@@ -2,115 +2,112 @@
 
 import numpy as np
 
-from tagwise.core.blend.board import FIRST_ROW, Board, clear, row_for
-from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.items.taste import BY_PEER, ItemScene
+from tagwise.core.blend.board import Board, clear, common, entry, used_rows
+from tagwise.core.blend.reasons import Explanation
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.items.context import ItemContext
 from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
-from tagwise.core.library.prefetching import expect_rows, prefetch
-from tagwise.core.numeric.arrays import Ints, Sparse, span_of
+from tagwise.core.numeric.arrays import Array, Ints, Sparse, span_of
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best
 
-USER_COLUMNS = 5
-_OVERLAP, _LATELY, _RARE, _BY_TAGS, _SHARED = range(USER_COLUMNS)
-"""The last is the rank, from 1, of the latest item that the peer shares with the user."""
 PEERS = 32
-_SAVERS_IN_ALL = 2000
-_POSTS_A_PEER = 96
+_MOST_USERS, _SAVERS_IN_ALL, _POSTS_A_PEER = 4096, 2000, 96
+_WEEK = 7 * 86400
+_LIKENESS = (
+    "overlap",  # shared items, the less saved the heavier
+    "lately",
+    "rare",
+    "by_tags",  # Eq. 4
+    "source",  # the rank, from 1, of the user's latest shared item
+)
 
 
 @kernel
-def _find_peers(users: Board, taste: History, author: Ints, savers: Ragged, shared_posts: Ints, alike: Sparse) -> Ints:
-    clear(users)
-    slot, keys, values = users
-    fresh, each = 1.0, max(24, _SAVERS_IN_ALL // (len(taste.items) + 1))
-    expect_rows(savers, taste.items)
-    for item in taste.items:
-        start, end = bounds_of(savers.spans, item)
-        for at in range(max(start, end - each), end):
-            prefetch(author, savers.data[at])
-    for rank, item in enumerate(taste.items):
+def _count_shared(users: Board, items: Ints, savers: Ragged, author: Ints) -> None:
+    """Credit the latest savers of each of the user's items."""
+    fresh, each = 1.0, max(24, _SAVERS_IN_ALL // (len(items) + 1))
+    for rank, item in enumerate(items):
         start, end = bounds_of(savers.spans, item)
         weight, rare = 1 / np.log(2 + end - start), 1 / (end - start + 1e-9)
         for at in range(max(start, end - each), end):
-            row = row_for(slot, keys, author[savers.data[at]])
-            values[row, _OVERLAP] += weight
-            values[row, _LATELY] += weight * fresh
-            values[row, _RARE] += rare
-            values[row, _SHARED] = values[row, _SHARED] or rank + 1
+            user = entry(users, author[savers.data[at]])
+            user.overlap += weight
+            user.lately += weight * fresh
+            user.rare += rare
+            user.source = user.source or rank + 1
         fresh *= 0.85
-    start, end = span_of(alike.indptr, taste.user)
-    for at in range(start, end):
-        values[row_for(slot, keys, alike.keys[at]), _BY_TAGS] = alike.weights[at]
-    closeness = np.full(keys[0], -1, np.float32)
-    for row in range(FIRST_ROW, keys[0]):
-        if keys[row] != taste.user and shared_posts[keys[row]]:
-            size = np.sqrt(shared_posts[keys[row]] + 2)
-            values[row, _OVERLAP] /= size * np.sqrt(len(taste.items) + 1)
-            values[row, _LATELY] /= size
-            values[row, _RARE] /= size * size
-            closeness[row] = values[row, _OVERLAP] + 0.3 * values[row, _LATELY] + 0.2 * values[row, _BY_TAGS]
-    return best(closeness, keys, PEERS)
 
 
 @kernel
-def _their_items(
-    board: Board,
-    users: Board,
-    peers: Ints,
-    posts: PostColumns,
-    timelines: Ragged,
-    taste: History,
-    sources: Ints,
-    column: int,
-) -> None:
-    slot, keys, values = board
-    order, item, time, private, last = timelines.data, posts.item, posts.time, posts.private, taste.last
-    for peer in peers:
-        overlap, lately, rare, by_tags, shared = users.values[peer]
-        source = taste.items[int(shared) - 1] if shared else -1
-        timely = overlap + np.float32(0.2) * by_tags
-        oldest, at = bounds_of(timelines.spans, users.keys[peer])
-        for post in order[max(oldest, at - _POSTS_A_PEER) : at]:
-            prefetch(item, post)
-            prefetch(time, post)
-            prefetch(private, post)
-        left = _POSTS_A_PEER
+def _closest(users: Board, history: History, shared_posts: Ints, neighbours: Sparse) -> Ints:
+    """The rows of the peers, once each user's credit is divided by the size of their library."""
+    start, end = span_of(neighbours.indptr, history.user)
+    for at in range(start, end):
+        entry(users, neighbours.keys[at]).by_tags = neighbours.weights[at]
+    closeness = np.full(users.keys[0], -1, np.float32)
+    for row in used_rows(users):
+        if users.keys[row] != history.user and shared_posts[users.keys[row]]:
+            user, size = users.rows[row], np.sqrt(shared_posts[users.keys[row]] + 2)
+            user.overlap /= size * np.sqrt(len(history.items) + 1)
+            user.lately /= size
+            user.rare /= size * size
+            closeness[row] = user.overlap + 0.3 * user.lately + 0.2 * user.by_tags
+    return best(closeness, users.keys, PEERS)
+
+
+@kernel
+def _vote(board: Board, users: Board, peers: Ints, posts: PostColumns, timelines: Ragged, last: float) -> None:
+    """Each peer votes for their latest public items, with each kind of likeness."""
+    for row in peers:
+        peer, left = users.rows[row], _POSTS_A_PEER
+        overlap, lately, rare, by_tags = peer.overlap, peer.lately, peer.rare, peer.by_tags
+        oldest, at = bounds_of(timelines.spans, users.keys[row])
         while left and at > oldest:
             at -= 1
-            post = order[at]
-            if not private[post]:
+            post = timelines.data[at]
+            if not posts.private[post]:
                 left -= 1
-                row, weeks = row_for(slot, keys, item[post]), abs(time[post] - last) / (7 * 86400)
-                values[row, column] += overlap
-                values[row, column + 1] += lately
-                values[row, column + 2] += rare
-                values[row, column + 3] += by_tags
-                values[row, column + 4] += timely / (1 + weeks) if weeks < np.inf else 0
-                if overlap > values[row, column + 5]:
-                    values[row, column + 5], sources[row, BY_PEER] = overlap, source
+                item, weeks = entry(board, posts.item[post]), abs(posts.time[post] - last) / _WEEK
+                item.peers += overlap
+                item.peers_lately += lately
+                item.peers_rare += rare
+                item.peers_by_tags += by_tags
+                item.peers_timely += (overlap + 0.2 * by_tags) / (1 + weeks) if weeks < np.inf else 0
+                if overlap > item.peers_best:
+                    item.peers_best, item.peers_source = overlap, peer.source
     if len(peers):
-        values[-1, column + 6] = users.values[peers[0], _OVERLAP]
+        common(board).closest_peer = users.rows[peers[0]].overlap
 
 
-def _gather(scene: ItemScene, board: Board, column: int) -> None:
-    library, users = scene.library, scene.user_board
-    savers, alike = library.item_posts.rows, scene.model.neighbours
-    peers = _find_peers(users, scene.taste, scene.posts.user, savers, library.shared_posts, alike)
-    _their_items(board, users, peers, scene.posts, library.user_posts.rows, scene.taste, scene.sources, column)
+def _gather(context: ItemContext, board: Board) -> None:
+    library, history = context.library, context.history
+    users = context.scratch.board("peers", len(library.shared_posts), _MOST_USERS, _LIKENESS)
+    clear(users)
+    _count_shared(users, history.items, library.item_posts.rows, context.posts.user)
+    peers = _closest(users, history, library.shared_posts, context.model.neighbours)
+    _vote(board, users, peers, context.posts, library.user_posts.rows, history.last)
 
 
-peers = Gathering(
-    _gather,
+def _name_source(context: ItemContext, _: Ints, records: Array) -> list[str | None]:
+    """The own item with the strongest link, else the one shared with the closest peer."""
+    linked = records["together_source"]
+    return context.naming_own_items("Saved by people who saved “{}”", np.where(linked, linked, records["peers_source"]))
+
+
+BY_PEERS = Explanation("similar_users", "Saved by people with similar items or tags", _name_source)
+SIGNAL = Signal(
     [
-        Column("peers", 30, 0.5, "similar_users"),
-        Column("peers_lately", 30, 0.5, "similar_users"),
-        Column("peers_rare", 100, 1.0, "similar_users"),
-        Column("peers_by_tags", 10, 0.05, "similar_users"),
-        Column("peers_timely", 50, 0.4, "similar_users"),
-        Column("peers_best", 30, 0, "similar_users"),
+        Column("peers", 30, 0.5, BY_PEERS),
+        Column("peers_lately", 30, 0.5, BY_PEERS),
+        Column("peers_rare", 100, 1.0, BY_PEERS),
+        Column("peers_by_tags", 10, 0.05, BY_PEERS),
+        Column("peers_timely", 50, 0.4, BY_PEERS),
+        Column("peers_best", 30, 0, BY_PEERS),
+        Column("peers_source"),
         Column("closest_peer", 30),
     ],
+    gather=_gather,
 )

@@ -1,40 +1,54 @@
 """The second paper's signal: Eq. 11 within the user's community."""
 
-from tagwise.core.blend.signals import Column, Describing
-from tagwise.core.items.recency import Community, own_items, score_items
-from tagwise.core.items.taste import BY_TAGS, ItemScene
+import numpy as np
+
+from tagwise.core.blend.reasons import Explanation
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.items.context import ItemContext
+from tagwise.core.items.recency import own_items, score_items
 from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
-from tagwise.core.numeric.arrays import Floats, Ints
+from tagwise.core.model.community import Community
+from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import kernel
 
 OWN_ITEMS = 24
 
 
 @kernel
+def source_ranks(history: History, posts: Ints) -> Ints:
+    """Positions among the history's posts as ranks of its items, from 1. -1 becomes 0."""
+    ranks = np.zeros(len(posts), np.int32)
+    for at, post in enumerate(posts):
+        ranks[at] = post + 1 + len(history.items) - len(history.posts) if post >= 0 else 0
+    return ranks
+
+
+@kernel
 def _score(
-    items: Ints,
-    evidence: Floats,
-    taste: History,
-    posts: PostColumns,
-    community: Community,
-    alpha: float,
-    slot: Ints,
-    column: int,
-) -> Ints:
-    own = own_items(posts, taste.posts[:OWN_ITEMS], taste.first, taste.last, community, slot)
+    items: Ints, records: Array, history: History, posts: PostColumns, community: Community, alpha: float, slot: Ints
+) -> None:
+    own = own_items(posts, history, OWN_ITEMS, community, slot)
     scores, sources, means = score_items(items, own, community, alpha, slot)
-    for at in range(len(items)):
-        evidence[at, column], evidence[at, column + 1] = scores[at], means[at]
-    return sources
+    for at, rank in enumerate(source_ranks(history, sources)):
+        records[at].recency_score, records[at].item_similarity, records[at].recency_source = scores[at], means[at], rank
 
 
-def _describe(scene: ItemScene, items: Ints, evidence: Floats, column: int) -> None:
-    community, alpha = scene.model.community(scene.standing), scene.model.alpha
-    sources = _score(items, evidence, scene.taste, scene.posts, community, alpha, scene.spare_slots, column)
-    scene.sources[: len(items), BY_TAGS] = sources
+def _describe(context: ItemContext, items: Ints, records: Array) -> None:
+    community, alpha = context.model.community(context.standing), context.model.alpha
+    _score(items, records, context.history, context.posts, community, alpha, context.tag_slots)
 
 
-recency = Describing(
-    _describe, [Column("recency_score", 3, 0.2, "recency"), Column("item_similarity", 10, 0, "recency")]
+def _name_source(context: ItemContext, _: Ints, records: Array) -> list[str | None]:
+    return context.naming_own_items("Tagged like “{}”, one of your recent items", records["recency_source"])
+
+
+LIKE_RECENT = Explanation("recency", "Tagged like items that interest you", _name_source)
+SIGNAL = Signal(
+    [
+        Column("recency_score", 3, 0.2, LIKE_RECENT),
+        Column("item_similarity", 10, 0, LIKE_RECENT),
+        Column("recency_source"),
+    ],
+    describe=_describe,
 )

@@ -1,24 +1,26 @@
-"""The first column of the board: what the post seems to be about, which later signals compare the past with."""
+"""What the post seems to be about, from the chosen tags, the item's and the words'. Later signals start from it."""
 
-from tagwise.core.blend.board import Board, row_for
-from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.numeric.arrays import Ints
+from tagwise.core.blend.board import Board, common, entry, used_rows
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.numeric.arrays import (
+    Floats,
+    Ints,
+)
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.tags.cases import TagScene
-
-FOCUS = 0
+from tagwise.core.tags.context import TagContext
 
 
 @kernel
-def _focus(board: Board, chosen: Ints, column: int) -> None:
+def _add_up(board: Board, chosen: Ints, of_item: Floats, of_words: Floats) -> None:
+    for row in used_rows(board):
+        board.rows[row].focus = of_item[row] + of_words[row]
     for tag in chosen:
-        board.values[row_for(board.slot, board.keys, tag), FOCUS] += 1
-    board.values[-1, column + 1] = len(chosen)
+        entry(board, tag).focus += 1
+    common(board).chosen = len(chosen)
 
 
-def _gather(scene: TagScene, board: Board, column: int) -> None:
-    if len(scene.case.chosen):
-        _focus(board, scene.case.chosen, column)
+def _gather(context: TagContext, board: Board, of_item: Floats, of_words: Floats) -> None:
+    _add_up(board, context.case.chosen, of_item, of_words)
 
 
-focus = Gathering(_gather, [Column("focus", 20), Column("chosen", 1)])
+SIGNAL = Signal([Column("focus", 20), Column("chosen", 1)], gather=_gather, needs=["item_lead", "word_classifier"])

@@ -2,90 +2,90 @@
 
 import numpy as np
 
-from tagwise.core.blend.board import Board, row_for
-from tagwise.core.blend.signals import Column, Gathering
+from tagwise.core.blend.board import Board, common, entry, used_rows
+from tagwise.core.blend.reasons import Explanation
+from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
-from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import COUNT, count_of
 from tagwise.core.numeric.arrays import Ints, Longs, Sparse, position_of, span_of
-from tagwise.core.numeric.compiling import kernel
-from tagwise.core.tags.cases import TagScene
-from tagwise.core.tags.signals.focus import FOCUS
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.tags.context import TagContext
 
 LATEST_POSTS = 48
 _MOST_TAGS = 600
 
 
 @kernel
-def _shares(board: Board, counts: Longs, savers: int, column: int) -> None:
-    slot, keys, values = board
+def _count_uses(board: Board, tally: Longs, savers: int) -> None:
+    """Each tag's uses on the item, against its savers and against its leading tag. The rarest are left out."""
     top = 1
-    for entry in counts:
-        top = max(top, entry & COUNT)
-    least = 1 + top // 50 + len(counts) // _MOST_TAGS
-    for entry in counts:
-        uses = entry & COUNT
+    for packed in tally:
+        top = max(top, packed & COUNT)
+    least = 1 + top // 50 + len(tally) // _MOST_TAGS
+    for packed in tally:
+        uses = packed & COUNT
         if uses >= least:
-            row = row_for(slot, keys, entry >> 32)
-            values[row, column] = uses / (savers + 1)
-            values[row, column + 1] = uses / top
-            values[row, FOCUS] += uses / (top + 1)
-    values[-1, column + 2] = savers
-    values[-1, column + 3] = top / max(savers, 1)
+            tag = entry(board, packed >> 32)
+            tag.item_share, tag.item_lead = uses / (savers + 1), uses / (top + 1)
+    common(board).item_posts, common(board).item_agreement = savers, top / max(savers, 1)
+
+
+@inlined
+def _familiarity(tags: Ints, start: int, end: int, own: Longs) -> float:
+    """The square of the share of a post's tags that the user writes too."""
+    known = 0
+    for position in range(start, end):
+        known += count_of(own, tags[position]) > 0
+    return (known / (end - start + 1)) ** 2
 
 
 @kernel
-def _kindred(
-    board: Board, posts: PostColumns, on_item: Ints, own: Longs, neighbours: Sparse, user: int, at: float, column: int
+def _weigh_posts(
+    board: Board, posts: PostColumns, latest: Ints, own: Longs, neighbours: Sparse, user: int, at: float
 ) -> None:
-    """Weigh the item's latest posts by how much their authors tag like this user, and by how close in time they are."""
-    slot, keys, values = board
+    """Weigh the item's posts by how much their authors tag like this user, and by how close in time they are."""
     spans, tags = posts.tags
     first, last = span_of(neighbours.indptr, user)
     near = neighbours.keys[first:last]
-    expect_rows(posts.tags, on_item[-LATEST_POSTS:])
-    kin = times = 0.0
-    for post in on_item[::-1][:LATEST_POSTS]:
+    all_familiarity = all_closeness = 0.0
+    for post in latest[::-1]:
         start, end = bounds_of(spans, post)
-        known = 0
-        for position in range(start, end):
-            known += count_of(own, tags[position]) > 0
-        likeness = (known / (end - start + 1)) ** 2
-        found = position_of(near, posts.user[post])
-        neighbourly = neighbours.weights[first + found] if found >= 0 else 0.0
+        familiarity, found = _familiarity(tags, start, end, own), position_of(near, posts.user[post])
         gap = abs(at - posts.time[post])
         closeness = 1 / np.sqrt(1 + gap / 86400) if gap < np.inf else 0.0
-        kin, times = kin + likeness, times + closeness
+        all_familiarity, all_closeness = all_familiarity + familiarity, all_closeness + closeness
         for position in range(start, end):
-            row = row_for(slot, keys, tags[position])
-            values[row, column] += likeness
-            values[row, column + 1] += neighbourly
-            values[row, column + 2] += closeness
-            values[row, column + 3] += 1 / ((end - start) * (min(len(on_item), LATEST_POSTS) + 1))
-    for row in range(1, keys[0]):
-        values[row, column] /= kin + 0.2
-        values[row, column + 2] /= times + 0.1
+            tag = entry(board, tags[position])
+            tag.item_familiar += familiarity
+            tag.item_neighbours += neighbours.weights[first + found] if found >= 0 else 0.0
+            tag.item_timely += closeness
+            tag.item_terse += 1 / ((end - start) * (len(latest) + 1))
+    for row in used_rows(board):
+        board.rows[row].item_familiar /= all_familiarity + 0.2
+        board.rows[row].item_timely /= all_closeness + 0.1
 
 
-def _gather(scene: TagScene, board: Board, column: int) -> None:
-    case, library = scene.case, scene.library
+def _gather(context: TagContext, board: Board) -> None:
+    case, library = context.case, context.library
     on_item = library.item_posts[case.item]
     if len(on_item):
-        _shares(board, library.item_tags[case.item], len(on_item), column)
-        _kindred(board, scene.posts, on_item, scene.own_tags, scene.model.neighbours, case.user, case.at, column + 4)
+        _count_uses(board, library.item_tags[case.item], len(on_item))
+        latest, neighbours = on_item[-LATEST_POSTS:], context.model.neighbours
+        _weigh_posts(board, context.posts, latest, context.own_tags, neighbours, case.user, case.at)
 
 
-item_tags = Gathering(
-    _gather,
+ON_ITEM = Explanation("item", "Others gave this item this tag")
+SIGNAL = Signal(
     [
-        Column("item_share", 30, 0.8, "item"),
-        Column("item_lead", 10, 0.1, "item"),
+        Column("item_share", 30, 0.8, ON_ITEM),
+        Column("item_lead", 10, 0.1, ON_ITEM),
         Column("item_posts", 1),
         Column("item_agreement", 3),
-        Column("item_kindred", 20, 0.3, "item"),
-        Column("item_neighbours", 20, 0.3, "item"),
-        Column("item_timely", 20, 0.1, "item"),
-        Column("item_terse", 50, 0, "item"),
+        Column("item_familiar", 20, 0.3, ON_ITEM),
+        Column("item_neighbours", 20, 0.3, ON_ITEM),
+        Column("item_timely", 20, 0.1, ON_ITEM),
+        Column("item_terse", 50, 0, ON_ITEM),
     ],
+    gather=_gather,
 )

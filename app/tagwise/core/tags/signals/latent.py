@@ -2,41 +2,42 @@
 
 import numpy as np
 
-from tagwise.core.blend.board import Board, row_for
-from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.items.factors import Factors, dot
+from tagwise.core.blend.board import Board, entry, used_rows
+from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
-from tagwise.core.numeric.arrays import Ints, value_of
+from tagwise.core.model.factors import Factors, dot, row_of_item
+from tagwise.core.numeric.arrays import Ints
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.tags.cases import TagScene
+from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.signals.lookalikes import ON_SIMILAR_ITEMS
 
 LATEST_POSTS = 100
+_LEAST_COSINE = 0.1
 
 
 @kernel
-def _near(board: Board, posts: PostColumns, history: Ints, factors: Factors, item: int, column: int) -> None:
-    slot, keys, values = board
-    (spans, tags), vectors = posts.tags, factors.vectors
-    target = int(value_of(factors.row, item, -1))
+def _vote(board: Board, posts: PostColumns, latest: Ints, factors: Factors, item: int) -> None:
+    """Each post votes for its tags with the cube of its item's cosine to this one."""
+    (spans, tags), vectors, target = posts.tags, factors.vectors, row_of_item(factors, item)
     if target < 0:
         return
     wanted, total = vectors[target] / np.sqrt(dot(vectors, target, vectors[target]) + np.float32(1e-20)), 0.05
-    for post in history[-LATEST_POSTS:]:
-        known = int(value_of(factors.row, posts.item[post], -1))
-        cosine = dot(vectors, known, wanted) / np.sqrt(dot(vectors, known, vectors[known]) + 1e-20) if known >= 0 else 0
-        if cosine > 0.1:
-            start, end = bounds_of(spans, post)
+    for post in latest:
+        row = row_of_item(factors, posts.item[post])
+        cosine = dot(vectors, row, wanted) / np.sqrt(dot(vectors, row, vectors[row]) + 1e-20) if row >= 0 else 0
+        if cosine > _LEAST_COSINE:
             total += cosine**3
+            start, end = bounds_of(spans, post)
             for position in range(start, end):
-                values[row_for(slot, keys, tags[position]), column] += cosine**3
-    for row in range(1, keys[0]):
-        values[row, column] /= total
+                entry(board, tags[position]).latent_posts += cosine**3
+    for row in used_rows(board):
+        board.rows[row].latent_posts /= total
 
 
-def _gather(scene: TagScene, board: Board, column: int) -> None:
-    if scene.case.item >= 0:
-        _near(board, scene.posts, scene.history, scene.model.factors, scene.case.item, column)
+def _gather(context: TagContext, board: Board) -> None:
+    if context.case.item >= 0:
+        _vote(board, context.posts, context.history[-LATEST_POSTS:], context.model.factors, context.case.item)
 
 
-latent = Gathering(_gather, [Column("latent_posts", 30, 0.1, "similar_posts")])
+SIGNAL = Signal([Column("latent_posts", 30, 0.1, ON_SIMILAR_ITEMS)], gather=_gather)

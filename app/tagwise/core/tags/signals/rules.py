@@ -1,72 +1,98 @@
-"""The first paper's signal: association rules at the user's granularity, and everyone's behind them."""
+"""The first paper's signal: association rules at the user's granularity, and at the coarser ones."""
 
-from tagwise.core.blend.board import FIRST_ROW, Board, row_for
-from tagwise.core.blend.signals import Column, Gathering
-from tagwise.core.model.rulebook import Rulebook, fired, rules_for
-from tagwise.core.numeric.arrays import Ints
-from tagwise.core.numeric.compiling import kernel
-from tagwise.core.numeric.selection import best
-from tagwise.core.tags.cases import TagScene
-from tagwise.core.tags.signals.focus import FOCUS
+from functools import partial
+
+from tagwise.core.blend.board import Board, leading_rows, open_row
+from tagwise.core.blend.reasons import Explanation
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.model.granularity import GRANULARITIES
+from tagwise.core.model.rulebook import Rulebook, fired, rules_for, strongest_rule
+from tagwise.core.numeric.arrays import (
+    Array,
+    Floats,
+    Ints,
+)
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.tags.context import TagContext
 
 _LIKELY_TAGS = 5
+_WHOSE = ("everyone's posts", "posts by people who tag like you", "your posts")
+
+
+@inlined
+def _trusted(book: Rulebook, rule: int) -> float:
+    """A rule's confidence with one more post in the denominator, so that one seen twice does not look certain."""
+    return book.confidence[rule] * book.posts[rule] / (book.posts[rule] + book.confidence[rule])  # type: ignore[no-any-return]
 
 
 @kernel
-def _fire(board: Board, book: Rulebook, scope: int, chosen: Ints, column: int) -> None:
-    slot, keys, values = board
+def _fire(board: Board, book: Rulebook, scope: int, chosen: Ints, top: Floats, mean: Floats, support: Floats) -> None:
+    """The rules whose antecedents are among the chosen tags."""
     for rule in fired(book, scope, chosen):
-        row = row_for(slot, keys, book.consequent[rule])
-        # One more post in the denominator keeps a rule seen twice from looking certain.
-        trusted = book.confidence[rule] * book.posts[rule] / (book.posts[rule] + book.confidence[rule])
-        values[row, column] = max(values[row, column], trusted)
-        values[row, column + 1] += trusted / len(chosen)
-        values[row, column + 2] = max(values[row, column + 2], book.posts[rule])
+        row = open_row(board, book.consequent[rule])
+        top[row] = max(top[row], _trusted(book, rule))
+        mean[row] += _trusted(book, rule) / len(chosen)
+        support[row] = max(support[row], book.posts[rule])
 
 
 @kernel
-def _spread(board: Board, book: Rulebook, scope: int, cues: Ints, column: int) -> None:
-    slot, keys, values = board
+def _spread(board: Board, book: Rulebook, scope: int, cues: Ints, focus: Floats, into: Floats) -> None:
+    """The rules of the tags that the post is most likely about, each weighed by that likelihood."""
     for cue in cues:
-        start, end = rules_for(book.scopes, book.antecedents, book.starts, scope, keys[cue], -1, -1)
+        start, end = rules_for(book, scope, board.keys[cue], -1, -1)
         for rule in range(start, end):
-            trusted = book.confidence[rule] * book.posts[rule] / (book.posts[rule] + book.confidence[rule])
-            values[row_for(slot, keys, book.consequent[rule]), column] += values[cue, FOCUS] * trusted
+            into[open_row(board, book.consequent[rule])] += focus[cue] * _trusted(book, rule)
 
 
 @kernel
-def _likely(board: Board) -> Ints:
-    """The rows of the tags that the post is most likely about."""
-    focus = board.values[: board.keys[0], FOCUS].copy()
-    for row in range(len(focus)):
-        if row < FIRST_ROW or focus[row] == 0:
-            focus[row] = -1
-    return best(focus, board.keys, _LIKELY_TAGS)
+def _apply(
+    board: Board, focus: Floats, books: tuple[Rulebook, ...], scopes: tuple[int, ...], level: int, chosen: Ints
+) -> None:
+    rows, cues = board.rows, leading_rows(board, focus, _LIKELY_TAGS)
+    columns = (
+        (rows["canonical_confidence"], rows["canonical_mean"], rows["canonical_posts"], rows["canonical_spread"]),
+        (rows["stereotype_confidence"], rows["stereotype_mean"], rows["stereotype_posts"], rows["stereotype_spread"]),
+        (rows["individual_confidence"], rows["individual_mean"], rows["individual_posts"], rows["individual_spread"]),
+    )
+    for each in range(level + 1 if len(cues) else 0):
+        top, mean, support, spread = columns[each]
+        _fire(board, books[each], scopes[each], chosen, top, mean, support)
+        _spread(board, books[each], scopes[each], cues, focus, spread)
 
 
-@kernel
-def _apply(board: Board, book: Rulebook, scope: int, chosen: Ints, cues: Ints, column: int) -> None:
-    _fire(board, book, scope, chosen, column)
-    _spread(board, book, scope, cues, column + 3)
+def _gather(context: TagContext, board: Board, focus: Floats) -> None:
+    standing = context.standing
+    _apply(board, focus, context.model.rulebooks, standing.scopes, standing.level, context.case.chosen)
 
 
-def _gather(scene: TagScene, board: Board, column: int) -> None:
-    chosen, standing, books = scene.case.chosen, scene.standing, scene.model.rulebooks
-    cues = _likely(board)
-    for level in range(standing.level + 1 if len(cues) else 0):
-        _apply(board, books[level], standing.scopes[level], chosen, cues, column + 4 * level)
+def _name_rule(level: int, context: TagContext, tag: int) -> str | None:
+    case, book = context.case, context.model.rulebooks[level]
+    confidence, antecedent = strongest_rule(book, context.standing.scopes[level], case.chosen, tag)
+    if not confidence:
+        return None
+    cues = [case.typed[cue] for cue in antecedent.tolist() if cue >= 0]
+    return f"On {confidence:.0%} of {_WHOSE[level]} tagged " + " and ".join(f"“{cue}”" for cue in cues)
 
 
-rules = Gathering(
-    _gather,
+def _name_rules(level: int, context: TagContext, tags: Ints, _: Array) -> list[str | None]:
+    return [_name_rule(level, context, tag) if context.case.typed else None for tag in tags.tolist()]
+
+
+BY_RULE = [
+    Explanation("rule", f"Goes with this item's likeliest tags in {_WHOSE[level]}", partial(_name_rules, level), name)
+    for level, name in enumerate(GRANULARITIES)
+]
+SIGNAL = Signal(
     [
         column
-        for level, weight in (("canonical", 0.8), ("stereotype", 0.4), ("individual", 0.8))
+        for name, reason, weight in zip(GRANULARITIES, BY_RULE, (0.8, 0.4, 0.8), strict=True)
         for column in (
-            Column(f"{level}_confidence", 20, weight, f"{level}_rule"),
-            Column(f"{level}_confidences", 20, 0, f"{level}_rule"),
-            Column(f"{level}_posts", 1, 0, f"{level}_rule"),
-            Column(f"{level}_spread", 30, weight / 8, f"{level}_rule"),
+            Column(f"{name}_confidence", 20, weight, reason),
+            Column(f"{name}_mean", 20, 0, reason),
+            Column(f"{name}_posts", 1, 0, reason),
+            Column(f"{name}_spread", 30, weight / 8, reason),
         )
     ],
+    gather=_gather,
+    needs=["focus"],
 )

@@ -8,10 +8,11 @@ import scipy.sparse as sp
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Ragged, row_of
+from tagwise.core.model.checking import IdLimits, check_lengths, check_order, check_sparse
+from tagwise.core.model.tables import Table, TrainingData
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, offsets
 from tagwise.core.numeric.compiling import bulk_kernel
 from tagwise.core.numeric.matrices import column_counts, scaled, top_product
-from tagwise.core.numeric.shards import Runner
 from tagwise.core.text.words import MAX_WORDS, TEXT, completed
 
 MAX_POSTS, MAX_KNOWN_WORDS = 200_000, 60_000
@@ -34,6 +35,12 @@ class WordTable(NamedTuple):
     def empty(cls) -> "WordTable":
         indptr, keys, weights = Sparse.empty()
         return cls(keys, weights, indptr, keys, weights, weights)
+
+    def check(self, limits: IdLimits) -> None:
+        check_order(self.words, "the words")
+        check_sparse(Sparse(self.indptr, self.tags, self.share), limits.tags, "the words' tags")
+        check_lengths("the words", self.words, self.rarity, self.indptr[1:])
+        check_lengths("the words' tags", self.tags, self.weight)
 
 
 @bulk_kernel
@@ -96,7 +103,8 @@ def _word_matrix(library: Library, public: Corpus) -> tuple[Ints, Any, Any]:
     return distinct[known], matrix[worded], public.tags[tagged[worded]]
 
 
-def fit_words(library: Library, public: Corpus, seed: int, run: Runner) -> WordTable:
+def _learn(data: TrainingData) -> WordTable:
+    library, public, seed, run = data
     words, counts, labels = _word_matrix(library, public)
     if not len(words):
         return WordTable.empty()
@@ -114,3 +122,6 @@ def fit_words(library: Library, public: Corpus, seed: int, run: Runner) -> WordT
     bias = (0.5 * np.log(np.maximum(uses, 1))).astype(np.float32)
     weight = _fit_softmax(Sparse.of(documents), Sparse.of(labels), Sparse.of(pairs), bias, order)
     return WordTable(words.astype(np.int32), rarity, *Sparse.of(shares), weight)
+
+
+WORDS = Table("words", WordTable, _learn)

@@ -1,16 +1,15 @@
-"""One request for tags, by id."""
+"""One request for tags, by id, and all that signals read to answer it."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
+from tagwise.core.library.documents import with_item_words
 from tagwise.core.library.library import Library, PostColumns
+from tagwise.core.model.served import ServedModel, Standing
 from tagwise.core.numeric.arrays import Ints, Longs
-from tagwise.core.text.words import MAX_WORDS, completed
-
-if TYPE_CHECKING:
-    from tagwise.core.model.served import ServedModel, Standing
 
 
 class TagCase(NamedTuple):
@@ -20,27 +19,25 @@ class TagCase(NamedTuple):
     chosen: Ints
     """Distinct and rising."""
     words: Ints
+    typed: Mapping[int, str] = MappingProxyType({})
+    """The chosen tags as the request spelled them."""
 
 
-class TagScene(NamedTuple):
-    """A case with all that signals read to answer it."""
-
+class TagContext(NamedTuple):
     case: TagCase
     library: Library
-    model: "ServedModel"
-    standing: "Standing"
+    model: ServedModel
+    standing: Standing
     posts: PostColumns
     history: Ints
     """The user's posts, oldest first."""
     own_tags: Longs
     """The user's row of the tally of tags."""
 
-
-def with_item_words(own: Ints, of_item: Ints) -> Ints:
-    if not len(own):
-        return of_item
-    words = np.empty(2 * MAX_WORDS, np.int32)
-    return words[: completed(own, of_item, words)]
+    @classmethod
+    def of(cls, library: Library, model: ServedModel, case: TagCase) -> "TagContext":
+        own = library.user_posts[case.user], library.vocabulary.user_tags[case.user]
+        return cls(case, library, model, model.standing(library, case.user), library.columns, *own)
 
 
 def case_of(library: Library, post: int, chosen: Sequence[int] = (), with_item: bool = True) -> TagCase:

@@ -1,81 +1,21 @@
-"""Latent factors by alternating least squares on who saved what and how it was tagged.
+"""Learns items' latent factors by alternating least squares, from who saved what and how it was tagged."""
 
-Only items' factors are kept: a user's are solved for at each request, so they follow every new post.
-"""
-
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.library.corpus import Corpus
-from tagwise.core.numeric.arrays import Floats, Ints, Sparse
-from tagwise.core.numeric.compiling import bulk_kernel, inlined
+from tagwise.core.model.factors import SIZE, Factors, gram_of, solve
+from tagwise.core.numeric.arrays import Floats, Sparse
+from tagwise.core.numeric.compiling import bulk_kernel
 from tagwise.core.numeric.matrices import column_counts, scaled
 from tagwise.core.numeric.shards import Runner
 
-SIZE = 64
 MAX_ITEMS, MAX_USERS, MAX_TAGS = 30_000, 15_000, 4000
-CONFIDENCE, PENALTY = 10.0, 60.0
 _TYPICAL_ROW = 40
 _SWEEPS = 6
 _BLOCK = 8192
-
-
-class Factors(NamedTuple):
-    items: Ints
-    """The items that have factors, the most saved first."""
-    row: Ints
-    """Each item's row, or -1."""
-    vectors: Floats
-    gram: Floats
-
-    @classmethod
-    def of(cls, items: Ints, vectors: Floats, limit: int) -> "Factors":
-        row = np.full(limit, -1, np.int32)
-        row[items] = np.arange(len(items))
-        return cls(items, row, vectors, _gram(vectors))
-
-
-def _gram(vectors: Floats) -> Floats:
-    return (vectors.T @ vectors + PENALTY * np.eye(SIZE)).astype(np.float32)
-
-
-@inlined
-def dot(vectors: Floats, row: int, other: Floats) -> np.float32:
-    total = np.float32(0)
-    for at in range(SIZE):
-        total += vectors[row, at] * other[at]
-    return total
-
-
-@inlined
-def solve(x: Floats, rows: Ints, weights: Floats, fixed: Floats, gram: Floats, steps: int, work: Floats) -> None:
-    """Improve x by conjugate gradients on (G + Σ c y yᵀ) x = Σ (1 + c) y, over the rows y of `fixed`."""
-    residual, direction, product = work[0], work[1], work[2]
-    length = np.float32(0)
-    for step in range(steps + 1):
-        source = direction if step else x
-        for at in range(SIZE):
-            product[at] = dot(gram, at, source)
-        for entry, row in enumerate(rows):
-            confidence = np.float32(CONFIDENCE) * weights[entry]
-            factor = confidence * dot(fixed, row, source) - (np.float32(0) if step else np.float32(1) + confidence)
-            for at in range(SIZE):
-                product[at] += factor * fixed[row, at]
-        if step:
-            stride = length / (dot(work, 2, direction) + np.float32(1e-20))
-            for at in range(SIZE):
-                x[at] += stride * direction[at]
-                residual[at] -= stride * product[at]
-        else:
-            for at in range(SIZE):
-                residual[at], direction[at] = -product[at], 0
-        shorter = dot(work, 0, residual)
-        turn = shorter / (length + np.float32(1e-20)) if step else np.float32(0)
-        for at in range(SIZE):
-            direction[at] = residual[at] + turn * direction[at]
-        length = shorter
 
 
 @bulk_kernel
@@ -116,7 +56,7 @@ def fit_factors(public: Corpus, seed: int, run: Runner) -> Factors:
     blocks = [[Sparse.of(side[at : at + _BLOCK]) for at in range(0, side.shape[0], _BLOCK)] for side in sides]
     for sweep in range(2 * _SWEEPS if len(items) else 0):
         free, fixed = vectors[sweep % 2], vectors[1 - sweep % 2]
-        gram = _gram(fixed)
+        gram = gram_of(fixed)
         shards = [(part, free[at * _BLOCK :][:_BLOCK], fixed, gram) for at, part in enumerate(blocks[sweep % 2])]
         vectors[sweep % 2] = np.concatenate(run(_sweep_block, shards))
     return Factors.of(items, vectors[1], public.item_limit)

@@ -1,0 +1,72 @@
+"""The cosine of each item's profile with each of the user's vectors of tags."""
+
+from functools import partial
+
+import numpy as np
+
+from tagwise.core.blend.board import Board, lookup
+from tagwise.core.blend.reasons import Explanation
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.items.context import ItemContext
+from tagwise.core.items.tag_profile import profile_board
+from tagwise.core.library.pool import Ragged, row_of
+from tagwise.core.library.tally import count_of
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import kernel
+
+
+@kernel
+def _match(items: Ints, records: Array, profile: Board, profiles: Sparse) -> None:
+    for at, item in enumerate(items):
+        record = records[at]
+        start, end = span_of(profiles.indptr, item)
+        for position in range(start, end):
+            tag, weight = lookup(profile, profiles.keys[position]), profiles.weights[position]
+            record.own_tags += weight * tag.own
+            record.own_tags_lately += weight * tag.own_lately
+            record.expanded_tags += weight * tag.expanded
+            record.crowd_tags += weight * tag.crowd
+            record.crowd_tags_lately += weight * tag.crowd_lately
+
+
+def _describe(context: ItemContext, items: Ints, records: Array, _: Floats) -> None:
+    _match(items, records, profile_board(context), context.model.profiles)
+
+
+@kernel
+def _telling_tags(items: Ints, profile: Board, profiles: Sparse, live: Ragged, by_rule: bool) -> Ints:
+    """Each item's tag that matches best, or -1. A tag is named only while a public post gives it to the item."""
+    telling = np.full(len(items), -1, np.int32)
+    for at, item in enumerate(items):
+        start, end = span_of(profiles.indptr, item)
+        top = 0.0
+        for position in range(start, end):
+            tag = lookup(profile, profiles.keys[position])
+            fit = profiles.weights[position] * (
+                tag.expanded if by_rule else tag.own + tag.own_lately + tag.crowd_lately
+            )
+            if fit > top and count_of(row_of(live, item), profiles.keys[position]):
+                top, telling[at] = fit, profiles.keys[position]
+    return telling
+
+
+def _name_tags(text: str, by_rule: bool, context: ItemContext, items: Ints, _: Array) -> list[str | None]:
+    library = context.library
+    tags = _telling_tags(items, profile_board(context), context.model.profiles, library.item_tags.rows, by_rule)
+    return [text.format(name) if name else None for name in library.vocabulary.spell_many(tags, context.history.user)]
+
+
+_UNNAMED = "Tagged like items that interest you"
+FITS_INTERESTS = Explanation("tags", _UNNAMED, partial(_name_tags, "Tagged “{}”, which fits your interests", False))
+BY_RULE = Explanation("rule", _UNNAMED, partial(_name_tags, "Tagged “{}”, which goes with your recent tags", True))
+SIGNAL = Signal(
+    [
+        Column("own_tags", 10, 0.1, FITS_INTERESTS),
+        Column("own_tags_lately", 10, 0.6, FITS_INTERESTS),
+        Column("expanded_tags", 10, 0.05, BY_RULE),
+        Column("crowd_tags", 10, 0.1, FITS_INTERESTS),
+        Column("crowd_tags_lately", 10, 0.6, FITS_INTERESTS),
+    ],
+    describe=_describe,
+    needs=["typical"],  # Its signal builds the profile.
+)

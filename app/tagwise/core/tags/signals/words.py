@@ -1,0 +1,79 @@
+"""The tags that go with the post's words in public posts: by their shares, and by a linear classifier."""
+
+import numpy as np
+
+from tagwise.core.blend.board import Board, entry, used_rows
+from tagwise.core.blend.reasons import Explanation
+from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.numeric.arrays import (
+    Floats,
+    Ints,
+    position_of,
+)
+from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.word_table import WORDS, WordTable
+from tagwise.core.text.words import TEXT
+
+
+@kernel
+def _tf_idf(words: Ints, table: WordTable) -> tuple[Ints, Floats]:
+    """The table's rows for the distinct words that it knows, and a unit vector over them. The text counts half."""
+    rows, weights, size = np.empty(len(words), np.int32), np.zeros(len(words), np.float32), 0
+    for word in words:
+        rows[size] = position_of(table.words, word >> 2)
+        if rows[size] >= 0:
+            first = 0
+            while rows[first] != rows[size]:
+                first += 1
+            weights[first] += 1 if word & 3 == TEXT else 2
+            size += first == size
+    squares = 0.0
+    for at in range(size):
+        weights[at] = (1 + np.log(weights[at])) * table.rarity[rows[at]]
+        squares += weights[at] ** 2
+    for at in range(size):
+        weights[at] /= np.sqrt(squares)
+    return rows[:size], weights[:size]
+
+
+@inlined
+def _softmax(board: Board, public: Ints) -> None:
+    """Turn the classifier's sums into probabilities over the tags that a word reached, with their use as the prior."""
+    total = 1e-9
+    for row in used_rows(board):
+        tag = board.rows[row]
+        if tag.word_best:
+            tag.word_classifier = np.exp(min(tag.word_classifier, 30)) * np.sqrt(public[board.keys[row]])
+            total += tag.word_classifier
+    for row in used_rows(board):
+        board.rows[row].word_classifier /= total
+
+
+@kernel
+def _classify(board: Board, words: Ints, table: WordTable, public: Ints) -> None:
+    rows, weights = _tf_idf(words, table)
+    for at, row in enumerate(rows):
+        for pair in range(table.indptr[row], table.indptr[row + 1]):
+            tag = entry(board, table.tags[pair])
+            tag.word_share += weights[at] ** 2 * table.share[pair]
+            tag.word_best = max(tag.word_best, table.share[pair])
+            tag.word_classifier += weights[at] * table.weight[pair]
+    _softmax(board, public)
+
+
+def _gather(context: TagContext, board: Board) -> None:
+    if len(context.case.words):
+        _classify(board, context.case.words, context.model[WORDS], context.library.vocabulary.public)
+
+
+WITH_WORDS = Explanation("words", "Goes with words in the title, text or address")
+SIGNAL = Signal(
+    [
+        Column("word_share", 50, 0.3, WITH_WORDS),
+        Column("word_best", 10, 0.02, WITH_WORDS),
+        Column("word_classifier", 100, 0.8, WITH_WORDS),
+    ],
+    gather=_gather,
+    learns=WORDS,
+)
