@@ -96,11 +96,12 @@ def test_names_are_a_dictionary_both_ways(seed):
 
 def test_leaders_are_the_head_of_a_full_sort(seed):
     random, leaders, counts = Random(seed), Leaders(5), np.zeros(12, np.int32)
+    codes = np.array(random.sample(range(-50, 50), len(counts)))
     for _ in range(1500):
         id = random.randrange(len(counts))
         step = -1 if counts[id] and random.random() < 0.65 else 1
         counts[id] += step
         leaders.changed(id, int(counts[id]), step)
         if random.random() < 0.5:
-            head = [id for id in np.argsort(-counts, kind="stable")[:5] if counts[id]]
-            assert leaders.of(counts).tolist() == sorted(head)
+            head = [id for id in np.lexsort((codes, -counts))[:5] if counts[id]]
+            assert leaders.of(counts, codes).tolist() == sorted(head, key=codes.item)

@@ -10,6 +10,7 @@ from tagwise.core.engine import Engine
 from tagwise.core.items.queries import SimilarQuery
 from tagwise.core.library.literal import library_of
 from tagwise.core.library.tally import unpacked
+from tagwise.core.library.timelines import link
 from tagwise.core.model.served import ServedModel
 from tagwise.core.text.folding import fold
 from tests.core.support import (
@@ -39,6 +40,7 @@ def counts_of(library, site):
         "item posts": [library.item_posts[item].tolist() for item in items],
         "item tags": [library.item_tags[item].tolist() for item in items],
         "public": (vocabulary.public[tags].tolist(), library.savers[items].tolist(), library.public_posts),
+        "heard": vocabulary.heard[tags].tolist(),
         "popular": (vocabulary.popular().tolist(), library.popular_items().tolist()),
     }
 
@@ -99,6 +101,25 @@ def test_changes_may_be_repeated_and_may_name_ids_that_were_never_seen():
     site.library.remove_user(10_000)
     site.library.dismiss(10_000, 10_000, False)
     assert counts_of(site.library, site) == before
+
+
+@pytest.mark.parametrize(
+    "fault", [{"user": 99}, {"user": -1}, {"item": 9999}, {"spelling_ids": [0, 9999]}, {"spelling_ids": [-1]}]
+)
+def test_a_post_that_names_an_unknown_id_changes_nothing(fault):
+    site = change_at_random(Site(), Random(1), 50)
+    before, fields = counts_of(site.library, site), {"user": 0, "item": 0, "spelling_ids": [0]} | fault
+    with pytest.raises(LookupError):
+        site.library.put_post(next(iter(site.posts)), time=1.0, private=False, title=None, text=None, **fields)
+    assert counts_of(site.library, site) == before
+
+
+def test_a_timeline_refuses_to_lose_a_post_that_it_lacks():
+    library = library_of(posts_of("a", "x", "y") + posts_of("b", "z"))
+    for row in 0, 99:
+        with pytest.raises(LookupError):
+            link(library.user_posts, row, 2, library.posts.time, -1)
+    assert (library.user_posts[0].tolist(), library.user_posts[1].tolist()) == ([0, 1], [2])
 
 
 def test_ids_may_jump_past_the_library_and_the_model(engine):

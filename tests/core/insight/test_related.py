@@ -22,7 +22,7 @@ def test_a_universal_tag_comes_after_a_specific_one_that_is_rarer_beside_it():
 
 def test_a_tag_that_is_rarer_beside_it_than_elsewhere_is_not_related():
     engine = untrained(posts_of("a", "python,news", *["python"] * 9, *["news"] * 10))
-    assert related_tags(engine, "python") == {"posts": 10, "tags": []}
+    assert related_tags(engine, "python") == {"posts": 10, "sampled": None, "tags": []}
 
 
 def test_a_private_library_answers_its_owner_alone():
@@ -42,10 +42,8 @@ def expected_scores(posts, tag, user):
     return {other: score for other, score in scores.items() if score > 1e-6}
 
 
-@pytest.mark.parametrize("latest", [0, 10, related.LATEST_POSTS])
 @pytest.mark.parametrize("seed", range(3))
-def test_scores_follow_live_changes_however_the_posts_are_found(monkeypatch, seed, latest):
-    monkeypatch.setattr(related, "LATEST_POSTS", latest)
+def test_scores_follow_live_changes(seed):
     site, random = Site(), Random(seed)
     engine = Engine(site.library, ServedModel.none())
     for _ in range(4):
@@ -56,9 +54,17 @@ def test_scores_follow_live_changes_however_the_posts_are_found(monkeypatch, see
             assert found == pytest.approx(expected_scores(site.posts.values(), fold(tag), user), abs=2e-6)
 
 
-def test_a_sample_stands_for_all_posts_and_holds_the_latest(monkeypatch):
-    monkeypatch.setattr(related, "SAMPLE", 100)
-    posts = posts_of("a", *["jazz"] * 900, *["python,flask", "python"] * 300, "python,brand new")
+def test_shares_are_exact_when_habits_have_changed():
+    posts = posts_of("a", *["jazz"] * 3000, *["python"] * 3000, *["python,flask"] * 1000)
     answer = related_tags(untrained(posts), "python")
-    assert tags_of(answer) == ["flask", "brand new"]
-    assert scores_of(answer) == pytest.approx([0.5, 1 / 601], rel=0.05)
+    assert answer["sampled"] is None
+    assert answer["tags"][0]["reason"]["text"].startswith("On 25% of posts")
+
+
+def test_a_sample_is_drawn_from_all_posts_and_says_so(monkeypatch):
+    monkeypatch.setattr(related, "SAMPLE", 400)
+    posts = posts_of("a", *["jazz"] * 900, *["python"] * 900, *["python,flask"] * 300)
+    answer = related_tags(untrained(posts), "python")
+    assert (answer["posts"], answer["sampled"]) == (1200, 400)
+    assert scores_of(answer) == pytest.approx([0.25], abs=0.06)
+    assert "of a random 400 posts" in answer["tags"][0]["reason"]["text"]

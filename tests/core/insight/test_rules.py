@@ -23,10 +23,14 @@ def test_pages_hold_exactly_the_models_rules_by_falling_support(engine, model, b
     stereotype = model.groups.stereotype[model.groups.user == user].item()
     scope = {"canonical": 0, "stereotype": stereotype, "individual": user}[granularity]
     rows = sorted(zip(*table, strict=True), key=lambda row: (-row[3], -row[4]))
-    expected = [(names.many(a[a >= 0]), names.name(c), posts) for owner, a, c, posts, _ in rows if owner == scope]
+    expected = [
+        (sorted(names.many(a[a >= 0])), names.name(c), posts) for owner, a, c, posts, _ in rows if owner == scope
+    ]
     expected = [rule for rule in expected if tag in (None, *rule[0], rule[1])]
     assert expected
-    assert all_rules(engine, granularity, user=name, tag=tag) == expected
+    found = all_rules(engine, granularity, user=name, tag=tag)
+    assert sorted(found) == sorted(expected)
+    assert [posts for *_, posts in found] == [posts for *_, posts in expected]
 
 
 def test_a_stereotype_can_be_asked_for_by_number(engine, model):

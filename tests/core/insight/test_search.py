@@ -6,16 +6,28 @@ import pytest
 
 from tagwise.core.insight.paging import highest
 from tagwise.core.insight.search import list_tags, list_users
+from tagwise.core.library.names import Names
 from tagwise.core.text.folding import fold
 from tests.core.support import HEAVY, posts_of, tags_of, untrained
 
 
-def test_a_page_is_a_slice_of_the_stable_order():
-    random = Random(0)
-    for _ in range(300):
-        counts = np.array(random.choices([0, 1, 2, 2**31 - 1], k=random.randrange(30)), np.int32)
-        n, offset = random.randrange(1, 20), random.randrange(35)
-        assert highest(counts, n, offset).tolist() == np.argsort(-counts, kind="stable")[offset : offset + n].tolist()
+def test_a_page_is_a_slice_of_the_order_by_count_and_name():
+    random, names = Random(0), Names()
+    texts = [f"{stem}{n}" for stem in ("a", "a long shared start ", "é", "名") for n in range(100)]
+    random.shuffle(texts)
+    names.extend(np.arange(len(texts)), texts)
+    for _ in range(100):
+        ids = np.array(random.sample(range(len(texts)), random.randrange(len(texts))), np.int32)
+        counts = np.array(random.choices([0, 1, 2**31 - 1], [1, 20, 1], k=len(ids)), np.int32)
+        n, offset = random.randrange(1, 20), random.randrange(len(ids) + 5)
+        order = sorted(range(len(ids)), key=lambda at: (-counts[at], texts[ids[at]]))
+        assert highest(counts, ids, names, n, offset).tolist() == order[offset : offset + n]
+
+
+def test_tags_that_tie_do_not_tell_which_somebody_had_in_private():
+    guesses = posts_of("eve", "gull", "falcon,eagle", private=True)
+    for secrets in [], posts_of("al", "falcon", private=True):
+        assert tags_of(list_tags(untrained(secrets + guesses), user="eve")) == ["eagle", "falcon", "gull"]
 
 
 @pytest.mark.parametrize("user", [None, "secretive"])

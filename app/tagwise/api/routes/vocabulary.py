@@ -23,6 +23,7 @@ EXAMPLE_RULE: Rule = {"antecedent": ["python", "web"], "consequent": "fastapi", 
 _TAGS: TagPage = {"tags": [{"tag": "python", "posts": 120}], "total": 431, "next": 1}
 _RELATED: RelatedTags = {
     "posts": 120,
+    "sampled": None,
     "tags": [
         {
             "tag": "fastapi",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tagwise.core.blend.reasons import Reason
-from tagwise.core.insight.paging import highest, next_offset
+from tagwise.core.insight.paging import next_offset
 from tagwise.core.insight.shapes import DuplicatePage, Duplicates
 from tagwise.core.insight.stems import by_stem
 from tagwise.core.insight.view import View
@@ -26,7 +26,7 @@ def _shared(codes: Longs, tags: Ints) -> tuple[Longs, Ints]:
 
 
 def _group(view: View, tags: Ints) -> Duplicates:
-    tags = tags[np.lexsort((tags, -view.uses[tags]))[:MAX_GROUP]]
+    tags = tags[view.top(tags, view.uses[tags], MAX_GROUP)]
     uses = view.counted(tags, view.uses[tags])
     words = {"".join(filter(str.isalnum, skeleton(use["tag"]))) for use in uses}
     return {"tags": uses, "into": uses[0]["tag"], "reason": _PLURAL if len(words) > 1 else _SPELLING}
@@ -42,6 +42,8 @@ def duplicate_tags(state: State, user: str | None = None, n: int = 50, offset: i
         return {"groups": [], "total": 0, "next": None}
     bounds = np.flatnonzero(np.concatenate(([True], codes[1:] != codes[:-1], [True])))
     starts = bounds[:-1]
-    page = highest(np.add.reduceat(view.uses[tags], starts), n, offset)
+    # A group ties with another by the name of one of its tags, which their codes choose.
+    named_by = tags[np.lexsort((state.library.lexicon.tags.codes[tags], codes))[starts]]
+    page = view.top(named_by, np.add.reduceat(view.uses[tags], starts), n, offset)
     groups = [_group(view, tags[bounds[at] : bounds[at + 1]]) for at in page.tolist()]
     return {"groups": groups, "total": len(starts), "next": next_offset(len(starts), n, offset)}

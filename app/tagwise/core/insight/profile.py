@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tagwise.core.insight.paging import highest
 from tagwise.core.insight.rules import rules_of
 from tagwise.core.insight.search import summary_of
 from tagwise.core.insight.shapes import Group, Interest, NextLevel, Profile
@@ -33,8 +32,8 @@ def _group(view: View, centroids: Sparse, id: int) -> Group | None:
     if id < 0:
         return None
     entries = np.flatnonzero(centroids.keys == id)
-    tags = centroids.indptr.searchsorted(entries[np.argsort(-centroids.weights[entries], kind="stable")], "right") - 1
-    return {"id": id, "tags": view.spell(tags[view.sees(tags)][:GROUP_TAGS])}
+    tags = centroids.indptr.searchsorted(entries, "right") - 1
+    return {"id": id, "tags": view.spell(tags[view.top(tags, centroids.weights[entries], GROUP_TAGS)])}
 
 
 def _recent_interests(view: View, latest: Ints) -> list[Interest]:
@@ -43,7 +42,7 @@ def _recent_interests(view: View, latest: Ints) -> list[Interest]:
     lengths, used = view.library.posts.tags.take(latest)
     tags, column = np.unique(used, return_inverse=True)
     weights = np.bincount(column, np.repeat(fading / fading.sum(), lengths)).round(6)
-    top = np.argsort(-weights, kind="stable")[:INTERESTS]
+    top = view.top(tags, weights, INTERESTS)
     return [{"tag": t, "weight": w} for t, w in zip(view.spell(tags[top]), weights[top].tolist(), strict=True)]
 
 
@@ -53,7 +52,7 @@ def profile_of(state: State, name: str, now: float) -> Profile:
     view = View.of(library, name)
     standing, history = model.standing(library, view.user), history_of(library, view.user, now, NO_IDS, NO_IDS)
     tags, uses = unpacked(library.vocabulary.user_tags[view.user])
-    top = highest(uses, TOP_TAGS)
+    top = view.top(tags, uses, TOP_TAGS)
     return {
         **summary_of(state, view.user, name),
         "private_posts": view.posts - library.public_posts,

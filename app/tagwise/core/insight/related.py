@@ -1,112 +1,60 @@
 """Tags that go with a tag, from the current posts.
 
-A library has no index from tags to posts, which would cost every write and 4 bytes a tagging. The posts are sampled
-instead: the asker's own, then the site's latest and, for a tag that is rare among those, its users' older ones.
+A library has no index from tags to posts, which would cost every write and 4 bytes a tagging. One pass over the
+taggings finds them instead.
 """
 
+from typing import Any
+
 import numpy as np
+import scipy.sparse as sp
 
 from tagwise.core.insight.shapes import RelatedTag, RelatedTags
 from tagwise.core.insight.view import View
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Ragged, bounds_of, row_of
-from tagwise.core.library.tally import count_of
+from tagwise.core.library.voices import lead_of
 from tagwise.core.model.state import State
 from tagwise.core.numeric.arrays import Array, Doubles, Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import kernel
 
-SAMPLE = 1000
-"""How many of the asker's posts are read at most, and how many of others'."""
-LATEST_POSTS = 50_000
-OLDER_POSTS = 20_000
-_ENOUGH = 100
-
-
-@inlined
-def _carries(tags: Ragged, post: int, tag: int) -> bool:
-    start, end = bounds_of(tags.spans, post)
-    found = False
-    for at in range(start, end):
-        found |= tags.data[at] == tag
-    return found
+SAMPLE = 10_000
+"""Of more posts than this, so many are drawn at random. A share is then off by a point one time in twenty."""
 
 
 @kernel
-def _among(history: Ints, tags: Ragged, tag: int, most: int) -> Ints:
-    """The latest of one user's posts that carry the tag."""
-    found, size = np.empty(most, np.int32), 0
-    for post in history[::-1]:
-        if size == most:
-            break
-        if _carries(tags, post, tag):
-            found[size] = post
-            size += 1
-    return found[:size]
-
-
-@kernel
-def _latest(posts: PostColumns, asker: int, tag: int, most: int, budget: int) -> tuple[Ints, int]:
-    """Others' public posts with the tag, the last created first, and the id at which the search stopped."""
-    found, size, post = np.empty(most, np.int32), 0, len(posts.user)
-    while post and budget and size < most:
-        post -= 1
-        if not posts.private[post] and posts.user[post] >= 0:
-            budget -= 1
-            if posts.user[post] != asker and _carries(posts.tags, post, tag):
+def _carrying(posts: PostColumns, asker: int, tag: int, total: int) -> Ints:
+    """The posts with the tag that the asker may see, of which there are `total`."""
+    spans, tags = posts.tags
+    found, size = np.empty(total, np.int32), 0
+    for post in range(len(spans)):
+        for at in range(np.uint32(spans[post, 0]), np.uint32(spans[post, 1])):
+            if tags[at] == tag and size < total and (posts.user[post] == asker or not posts.private[post]):
                 found[size] = post
                 size += 1
-    return found[:size], post
-
-
-@kernel
-def _older(
-    posts: PostColumns,
-    histories: Ragged,
-    tallies: Ragged,
-    shared: Ints,
-    asker: int,
-    tag: int,
-    below: int,
-    most: int,
-    budget: int,
-) -> Ints:
-    """Others' public posts with the tag and an id under `below`, found through the users who wrote it."""
-    found, size = np.empty(most, np.int32), 0
-    for user in range(len(shared)):
-        if size == most or budget <= 0:
-            break
-        uses = count_of(row_of(tallies, user), tag) if shared[user] and user != asker else 0
-        if uses:
-            before = size
-            for post in _among(row_of(histories, user), posts.tags, tag, uses):
-                if post < below and not posts.private[post] and size < most:
-                    found[size] = post
-                    size += 1
-            # Only public posts are charged for, so that nobody's private ones change another's answer.
-            budget -= shared[user] if size > before else 0
     return found[:size]
 
 
-def older_posts(view: View, tag: int, below: int, most: int) -> Ints:
-    library = view.library
-    by_user = library.user_posts.rows, library.vocabulary.user_tags.rows, library.shared_posts
-    return _older(library.columns, *by_user, view.user, tag, below, most, OLDER_POSTS)
+def _by_account(view: View, posts: Ints) -> tuple[Ints, Ints, Any]:
+    """The posts' authors, their tags, and a matrix of how often each wrote each."""
+    lengths, beside = view.library.posts.tags.take(posts)
+    authors, row = np.unique(view.library.posts.user[posts], return_inverse=True)
+    tags, column = np.unique(beside, return_inverse=True)
+    return authors, tags, sp.csr_matrix((np.ones(len(column)), (np.repeat(row, lengths), column)))
 
 
-def _sample(view: View, tag: int) -> tuple[Ints, Doubles]:
-    """Posts with the tag, and how many posts each stands for."""
-    library, posts, tallies = view.library, view.library.columns, view.library.vocabulary.user_tags
-    own_total = count_of(tallies[view.user], tag)
-    own = _among(library.user_posts[view.user], posts.tags, tag, min(own_total, SAMPLE))
-    total = int(view.uses[tag]) - own_total
-    others, reached = _latest(posts, view.user, tag, min(total, SAMPLE), LATEST_POSTS)
-    if (lacking := min(total, _ENOUGH) - len(others)) > 0:
-        others = np.append(others, older_posts(view, tag, reached, lacking))
-    weights = np.repeat([own_total / max(len(own), 1), total / max(len(others), 1)], [len(own), len(others)])
-    return np.append(own, others), weights
+def _heard(view: View, tag: int, authors: Ints, counts: Any, stands_for: float) -> Doubles:
+    """The sums of the columns with no other account past its allowance: of the asked tag, and then of each pair."""
+    vocabulary, others = view.library.vocabulary, authors != view.user
+    lead, least = vocabulary.voices.lead, vocabulary.voices.least
+    weights = np.full(len(authors), stands_for)
+    if lead.excess(least, np.array([tag])):
+        leader = others & (vocabulary.public_uses(authors, tag) == lead.largest[tag])
+        weights[leader] *= lead.allowance(least, np.array([tag])) / lead.largest[tag]
+    heard: Doubles = weights @ counts - lead_of(sp.diags(weights * others) @ counts).excess(least)
+    return heard
 
 
-def relatedness(together: Array, uses: Array, asked: int, posts: int) -> Doubles:
+def relatedness(together: Array, uses: Array, asked: float, posts: int) -> Doubles:
     """P(b | a) × log(P(b | a) / P(b)) / log(1 / P(a)): 1 if b is exactly where a is, and 0 if b is as common elsewhere.
 
     One imagined post without tags keeps it defined for a tag that is on every post.
@@ -122,18 +70,21 @@ def _percent(share: float) -> str:
 
 def related_tags(state: State, text: str, user: str | None = None, n: int = 20) -> RelatedTags:
     view = View.of(state.library, user)
-    if (tag := view.find(text)) < 0:
-        return {"posts": 0, "tags": []}
-    asked, (sample, weights) = int(view.uses[tag]), _sample(view, tag)
-    lengths, beside = state.library.posts.tags.take(sample)
-    tags, column = np.unique(beside, return_inverse=True)
-    uses = view.uses[tags]
-    together = np.minimum(np.bincount(column, np.repeat(weights, lengths)), uses)
-    scores = np.where(tags == tag, 0, relatedness(together, uses, asked, view.posts)).round(6)
-    top = np.argsort(-scores, kind="stable")[: min(n, int(np.count_nonzero(scores > 0)))]
-    name = view.library.vocabulary.spell(tag, view.user)
+    if (tag := view.find(text)) < 0 or not (asked := int(view.uses[tag])):
+        return {"posts": 0, "sampled": None, "tags": []}
+    vocabulary, posts = state.library.vocabulary, _carrying(state.library.columns, view.user, tag, asked)
+    if sampled := asked > SAMPLE:
+        posts = np.random.default_rng(0).choice(posts, SAMPLE, replace=False, shuffle=False)
+    authors, tags, counts = _by_account(view, posts)
+    together, own = _heard(view, tag, authors, counts, asked / len(posts)), tags == tag
+    uses = np.maximum(view.uses[tags] - vocabulary.public[tags] + vocabulary.heard[tags], together)
+    scores = np.where(own, 0, relatedness(together, uses, min(together[own].item(), asked), view.posts)).round(6)
+    top = view.top(tags, scores, n)
+    top = top[scores[top] > 0]
+    shares = np.ones(len(authors)) @ counts / len(posts)
+    whose = f"{f'a random {SAMPLE:,} ' if sampled else ''}posts tagged “{vocabulary.spell(tag, view.user)}”"
     related: list[RelatedTag] = []
-    for use, score, both in zip(view.counted(tags[top], uses[top]), scores[top].tolist(), together[top], strict=True):
-        why = f"On {_percent(both / asked)} of posts tagged “{name}”, and {_percent(use['posts'] / view.posts)} of all"
-        related.append({**use, "score": score, "reason": {"kind": "together", "text": why}})
-    return {"posts": asked, "tags": related}
+    for use, at in zip(view.counted(tags[top], view.uses[tags[top]]), top.tolist(), strict=True):
+        why = f"On {_percent(shares[at])} of {whose}, and {_percent(use['posts'] / view.posts)} of all"
+        related.append({**use, "score": scores.item(at), "reason": {"kind": "together", "text": why}})
+    return {"posts": asked, "sampled": SAMPLE if sampled else None, "tags": related}

@@ -9,6 +9,7 @@ from tagwise.core.model.granularity import GRANULARITIES, Granularity
 from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.state import State
 from tagwise.core.numeric.arrays import Ints, Longs, offsets, span_of
+from tagwise.core.text.folding import fold
 
 
 def _naming(book: Rulebook, first: int, last: int, tag: int) -> Longs:
@@ -22,6 +23,13 @@ def _naming(book: Rulebook, first: int, last: int, tag: int) -> Longs:
 
 def _antecedents(book: Rulebook, rules: Longs) -> Ints:
     return book.antecedents[book.starts.searchsorted(rules.astype(np.int32), "right") - 1]
+
+
+def _in_order(view: View, book: Rulebook, rules: Longs) -> Longs:
+    """Equally strong rules go by the codes of their tags, whose sum does not depend on the order of the cues."""
+    codes, cues = view.library.lexicon.tags.codes, _antecedents(book, rules)
+    ties = codes[book.consequent[rules]], np.where(cues >= 0, codes[cues], 0).sum(axis=1)
+    return rules[np.lexsort((*ties, -book.confidence[rules], -book.posts[rules]))]
 
 
 def _best(view: View, book: Rulebook, scope: int, tag: int | None, wanted: int) -> Longs:
@@ -40,7 +48,7 @@ def _best(view: View, book: Rulebook, scope: int, tag: int | None, wanted: int) 
             cues = _antecedents(book, rules)
             rules = rules[view.sees(book.consequent[rules]) & (view.sees(cues) | (cues < 0)).all(axis=1)]
             if len(rules) > wanted or not bar:
-                return rules[np.lexsort((rules, -book.confidence[rules], -book.posts[rules]))]
+                return _in_order(view, book, rules)
 
 
 def rules_of(
@@ -55,7 +63,7 @@ def rules_of(
     columns = cues, book.consequent[page], book.confidence[page], book.posts[page]
     rules: list[Rule] = [
         {
-            "antecedent": [names[cue] for cue in antecedent if cue >= 0],
+            "antecedent": sorted((names[cue] for cue in antecedent if cue >= 0), key=fold),
             "consequent": names[consequent],
             "confidence": round(confidence, 6),
             "posts": posts,

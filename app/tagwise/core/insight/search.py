@@ -6,6 +6,7 @@ from tagwise.core.insight.paging import highest, next_offset
 from tagwise.core.insight.shapes import TagPage, UserPage, UserSummary
 from tagwise.core.insight.view import View
 from tagwise.core.library.lexicon import letters_of, signature
+from tagwise.core.library.names import Texts
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.model.granularity import GRANULARITIES
 from tagwise.core.model.state import State
@@ -36,19 +37,19 @@ def _containing(names: Ragged, ids: Ints, part: Array) -> Flags:
     return found
 
 
-def _page(ids: Ints, counts: Ints, exact: int, n: int, offset: int) -> Ints:
+def _page(ids: Ints, names: Texts, counts: Ints, exact: int, n: int, offset: int) -> Ints:
     """What is named exactly comes first, or a short name could be buried under the longer ones that contain it."""
-    return ids[highest(np.where(ids == exact, _FIRST, counts[ids]), n, offset)]
+    return ids[highest(np.where(ids == exact, _FIRST, counts[ids]), ids, names, n, offset)]
 
 
 def list_tags(state: State, query: str = "", user: str | None = None, n: int = 50, offset: int = 0) -> TagPage:
     view, letters = View.of(state.library, user), state.library.lexicon.letters
-    tags, part = np.flatnonzero(view.uses > 0).astype(np.int32), letters_of(query)
+    tags, part = np.flatnonzero(view.seen).astype(np.int32), letters_of(query)
     if len(part):
         needed = signature(part)
         tags = tags.compress(letters.signature[tags] & needed == needed)
         tags = tags.compress(_containing(letters.names, tags, part))
-    page = _page(tags, view.uses, view.find(query), n, offset)
+    page = _page(tags, state.library.lexicon.tags, view.uses, view.find(query), n, offset)
     return {"tags": view.counted(page, view.uses[page]), "total": len(tags), "next": next_offset(len(tags), n, offset)}
 
 
@@ -69,6 +70,6 @@ def list_users(state: State, query: str = "", n: int = 50, offset: int = 0) -> U
     if query:
         part = np.frombuffer(bytearray(query, "utf-8"), np.uint8)
         users = users.compress(_containing(library.users.pool.rows, users, part))
-    page = _page(users, library.tag_counts, library.users.find(query), n, offset)
+    page = _page(users, library.users, library.tag_counts, library.users.find(query), n, offset)
     summaries = [summary_of(state, *user) for user in zip(page.tolist(), library.users.many(page), strict=True)]
     return {"users": summaries, "total": len(users), "next": next_offset(len(users), n, offset)}

@@ -28,6 +28,7 @@ class RelatedTag(TagUse):
 
 class RelatedTags(TypedDict):
     posts: int
+    sampled: int | None
     tags: list[RelatedTag]
 
 

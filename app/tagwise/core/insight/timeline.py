@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tagwise.core.insight.paging import highest
 from tagwise.core.insight.shapes import Period, Series, Timeline
 from tagwise.core.insight.view import View
 from tagwise.core.numeric.arrays import Array
@@ -41,7 +40,7 @@ def timeline_of(view: View, first: float, last: float) -> Timeline:
     lengths, tags = posts.tags.take(history[bounds[0] : bounds[-1]])
     when = np.repeat(np.repeat(np.arange(len(starts)), sizes), lengths)
     distinct, uses = np.unique(tags, return_counts=True)
-    shown = distinct[highest(uses, MAX_SERIES)]
+    shown = distinct[view.top(distinct, uses, MAX_SERIES)]
     series: list[Series] = [
         {"tag": name, "posts": np.bincount(when[tags == tag], minlength=len(starts)).tolist()}
         for tag, name in zip(shown, view.spell(shown), strict=True)

@@ -1,10 +1,12 @@
 """Runs this package's compiled loops once, so that no request waits for the compiler."""
 
+import numpy as np
+
 from tagwise.core.insight.duplicates import duplicate_tags
+from tagwise.core.insight.paging import highest
 from tagwise.core.insight.profile import profile_of
-from tagwise.core.insight.related import older_posts, related_tags
+from tagwise.core.insight.related import related_tags
 from tagwise.core.insight.search import list_tags, list_users
-from tagwise.core.insight.view import View
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
 from tagwise.core.model.state import State
@@ -16,6 +18,6 @@ def warm_up_insight() -> None:
     list_tags(scratch, "x")
     list_users(scratch, "a")
     related_tags(scratch, "x")
-    older_posts(View.of(library, None), 0, 1, 1)
+    highest(np.zeros(100), np.zeros(100), library.users, 1)
     duplicate_tags(scratch)
     profile_of(scratch, "a", 2.0)

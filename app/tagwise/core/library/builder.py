@@ -14,6 +14,7 @@ from tagwise.core.library.pages import Pages
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.saving import place_on_pages
+from tagwise.core.library.tally import packed, unpacked
 from tagwise.core.library.variants import Variants
 from tagwise.core.library.views import Views
 from tagwise.core.numeric.arrays import Ints, Longs, offsets
@@ -120,7 +121,7 @@ class LibraryBuilder:
         self._spelled.append(_ints(spelling_ids))
 
     def add_dismissals(self, users: ArrayLike, items: ArrayLike) -> None:
-        self._dismissals.append(np.asarray(users, np.int64) << 32 | np.asarray(items, np.int64))
+        self._dismissals.append(packed(_ints(users), _ints(items)))
 
     def add_views(self, users: Longs, views: Longs) -> None:
         """Rows of (page, expires, shown). All of a user's come in one call."""
@@ -147,8 +148,8 @@ class LibraryBuilder:
 
     def _place_entry_tags(self) -> None:
         items, spellings = np.concatenate(self._entry_tags).T
-        pairs = np.unique(items << 32 | self._lexicon.tag_of[spellings])
-        self._catalogue.tags = Pool.of(np.bincount(pairs >> 32), pairs.astype(np.int32))
+        items, tags = unpacked(np.unique(packed(items, self._lexicon.tag_of[spellings])))
+        self._catalogue.tags = Pool.of(np.bincount(items), tags)
 
     def _place_taggings(self) -> None:
         post, spelling, tag_of = np.concatenate(self._tagged), np.concatenate(self._spelled), self._lexicon.tag_of

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from tagwise.core.library.tally import packed, unpacked
 from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, Longs, offsets
 
 UNDATED = -np.inf
@@ -58,8 +59,8 @@ class Corpus:
         """Items by tags: the number of users who gave each item each tag."""
         if self.user_items.nnz == len(self):
             return self.tags_by(self.item, self.item_limit)
-        pairs, pair = np.unique(self.item.astype(np.int64) << 32 | self.user, return_inverse=True)
-        return _summed(self.tags_by(pair.astype(np.int32), len(pairs)).sign(), pairs >> 32, self.item_limit)
+        pairs, pair = np.unique(packed(self.item, self.user), return_inverse=True)
+        return _summed(self.tags_by(pair.astype(np.int32), len(pairs)).sign(), unpacked(pairs)[0], self.item_limit)
 
     @cached_property
     def user_items(self) -> Any:

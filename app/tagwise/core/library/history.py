@@ -10,7 +10,8 @@ from tagwise.core.numeric.arrays import NO_IDS, Doubles, Ints
 from tagwise.core.numeric.compiling import kernel
 
 LATEST_POSTS = 128
-_CLOCK_SLACK = 2 * 86400
+_CLOCK_SLACK = 15 * 3600
+"""A local time that was taken for UTC is at most 14 hours ahead."""
 
 
 class History(NamedTuple):
@@ -41,6 +42,13 @@ def _latest(timeline: Ints, time: Doubles, item: Ints, now: float) -> tuple[Ints
     if dated == end:
         return posts, items, -np.inf, -np.inf
     return posts, items, time[timeline[dated]], time[timeline[end - 1]]
+
+
+def future_first(timeline: Ints, time: Doubles, now: float) -> Ints:
+    """A timeline in which posts dated in the future stand with the undated ones, as the oldest."""
+    if not len(timeline) or time.item(timeline.item(-1)) < now + _CLOCK_SLACK:
+        return timeline
+    return np.roll(timeline, np.count_nonzero(time[timeline] >= now + _CLOCK_SLACK))
 
 
 def history_of(library: Library, user: int, now: float, items: Ints = NO_IDS, tags: Ints = NO_IDS) -> History:

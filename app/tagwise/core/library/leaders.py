@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.numeric.arrays import Array, Ints, Longs
 
 
 class Leaders:
@@ -12,14 +12,16 @@ class Leaders:
         self._members: set[int] = set()
         self._bar = 0
 
-    def of(self, counts: Array) -> Ints:
-        """The ids of the highest counts, rising. Among equal counts the lowest ids get in."""
+    def of(self, counts: Array, codes: Longs) -> Ints:
+        """The ids of the highest counts, in order of their codes. Among equal counts the lowest codes get in."""
         if self._ids is None:
             used = np.flatnonzero(counts)
-            full = len(used) >= self._size
-            self._bar = int(np.partition(counts[used], -self._size)[-self._size]) if full else 0
-            used = used[counts[used] >= self._bar]
-            self._ids = np.sort(used[np.argsort(-counts[used], kind="stable")[: self._size]]).astype(np.int32)
+            self._bar = int(np.partition(counts[used], -self._size)[-self._size]) if len(used) >= self._size else 0
+            ids, tied = used[counts[used] > self._bar], used[counts[used] == self._bar]
+            if len(tied):
+                places = self._size - len(ids)
+                ids = np.append(ids, tied[np.argpartition(codes[tied], places - 1)[:places]])
+            self._ids = ids[np.argsort(codes[ids])].astype(np.int32)
             self._members = set(self._ids.tolist())
         return self._ids
 

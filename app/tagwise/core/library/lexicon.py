@@ -129,6 +129,7 @@ class Lexicon:
         self.tag_of = grown(self.tag_of, spelling + 1, -1)
         self.variant = grown(self.variant, spelling + 1)
         self.skeleton = grown(self.skeleton, tag + 1)
+        self.tags.cover(len(self.skeleton))
         self._signature = grown(self._signature, tag + 1)
         self._code = grown(self._code, tag + 1)
 

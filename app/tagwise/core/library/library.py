@@ -24,7 +24,7 @@ from tagwise.core.library.stream import Stream
 from tagwise.core.library.timelines import link, timelines_of
 from tagwise.core.library.vectors import ITEM, NONE, POST, TAG, Vectors
 from tagwise.core.library.views import Views
-from tagwise.core.library.vocabulary import Vocabulary
+from tagwise.core.library.vocabulary import Curation, Vocabulary
 from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, offsets
 from tagwise.core.text.addresses import page_address
 from tagwise.core.text.folding import fold
@@ -96,7 +96,7 @@ class Library:
         return self.tag_counts.item(user) if 0 <= user < len(self.tag_counts) else 0
 
     def popular_items(self) -> Ints:
-        return self._leaders.of(self.savers)
+        return self._leaders.of(self.savers, self.items.codes)
 
     def public_items(self) -> Flags:
         """Whether each item has a public post or a catalogue entry. It may be hidden all the same."""
@@ -168,13 +168,20 @@ class Library:
 
     def put_spelling(self, id: int, tag: int, text: str) -> None:
         self.lexicon.put(id, tag, text)
-        self.vocabulary.cover()
+        self.vocabulary.add(tag)
         if self.vectors.width and self.vectors.row(TAG, tag) == NONE:
             self.vectors.note(TAG, tag, self.tag_page(tag))
 
     def tag_page(self, tag: int) -> Page:
         """The words that a tag's vector is made from."""
-        return tag_page(self.lexicon.tags.name(tag))
+        return tag_page(self.lexicon.tags.name(tag), self.vocabulary.official.get(tag))
+
+    def curate(self, curation: Curation) -> None:
+        """Take up the site's vocabulary, whose spellings have been put."""
+        before = self.vocabulary.official
+        self.vocabulary.curate(curation)
+        for tag in {tag for tag, _ in before.items() ^ self.vocabulary.official.items()}:
+            self.vectors.note(TAG, tag, self.tag_page(tag))
 
     def alias(self, text: str, tag: int) -> None:
         self.lexicon.aliases[fold(text)] = tag
@@ -193,20 +200,32 @@ class Library:
         title: str | None,
         text: str | None,
     ) -> None:
-        """`item` is the address as written."""
+        """`item` is the address as written. A post that names an unknown id is refused, and changes nothing."""
+        spellings = np.sort(np.asarray(spelling_ids, np.int32))
+        self._check(id, user, item, time, spellings)
+        words = split(title, None, text)
         self._take_out(id)
         posts, page = self.posts, self.items.page_of.item(item)
         posts.cover(id + 1)
         posts.user[id], posts.time[id], posts.private[id] = user, time, private
         posts.item[id], posts.address[id] = page, item
-        spellings = np.sort(np.asarray(spelling_ids, np.int32))
         posts.tags[id], first = np.unique(self.lexicon.tag_of[spellings], return_index=True)
         posts.variants[id] = spellings[first][self.lexicon.variant[spellings[first]]]
-        posts.words[id] = split(title, None, text)
+        posts.words[id] = words
         posts.titles.put(id, title)
         self.vectors.note(POST, id, Page(title, self.items.addresses.name(item) if title or text else None, text))
         self._count(id, 1)
         self._elect(page)
+
+    def _check(self, id: int, user: int, item: int, time: float, spellings: Ints) -> None:
+        """Compiled loops check no bounds, so an id without a place would have them write anywhere."""
+        tag_of = self.lexicon.tag_of
+        if id < 0 or np.isnan(time):
+            raise ValueError(f"post {id} has no valid id or time")
+        if not (len(self.users.pool[user]) and len(self.items.addresses.pool[item])):
+            raise LookupError(f"post {id} names user {user} or item {item}, which was not put")
+        if len(spellings) and (spellings[0] < 0 or spellings[-1] >= len(tag_of) or tag_of[spellings].min() < 0):
+            raise LookupError(f"post {id} names a spelling that was not put")
 
     def remove_post(self, id: int) -> None:
         if self._take_out(id):
@@ -215,7 +234,7 @@ class Library:
 
     def _take_out(self, id: int) -> bool:
         posts = self.posts
-        if id >= len(posts.user) or posts.user[id] < 0:
+        if not 0 <= id < len(posts.user) or posts.user[id] < 0:
             return False
         self._count(id, -1)
         posts.user[id] = -1

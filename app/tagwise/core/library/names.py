@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagwise.core.library.pool import Pool, Ragged, bounds_of
-from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.library.pool import Pool, Ragged, bounds_of, grown
+from tagwise.core.numeric.arrays import NO_IDS, Array, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
-
-_HASH_BITS = 2**31 - 1
+from tagwise.core.text.addresses import code_of
 
 
 @kernel
@@ -52,26 +51,28 @@ class Texts:
 
 
 class Names(Texts):
-    """Texts that can be looked up: by sorted hashes for those loaded in bulk, by a dict for later ones."""
+    """Texts that can be looked up: by sorted codes for those loaded in bulk, by a dict for later ones."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._loaded: list[tuple[Array, Array]] = []
-        self._hashes = np.zeros(0, np.int32)
-        self._ids = np.zeros(0, np.int32)
+        self.codes: Longs = np.zeros(0, np.int64)
+        """A hash of each name, which breaks ties. Ids must not: their order tells what was first written in private."""
+        self._sorted_codes, self._sorted_ids = self.codes, NO_IDS
         self._later: dict[str, int] = {}
+
+    def cover(self, size: int) -> None:
+        self.codes = grown(self.codes, size)
 
     def extend(self, ids: Array, texts: Sequence[str | None]) -> None:
         super().extend(ids, texts)
-        hashes = np.fromiter(map(hash, texts), np.int64, len(texts)) & _HASH_BITS
-        self._loaded.append((hashes.astype(np.int32), ids))
+        self.cover(len(self.pool.rows.spans))
+        self.codes[ids] = np.fromiter((code_of(text or "") for text in texts), np.int64, len(texts))
 
     def index(self) -> None:
         """Make the bulk-loaded names findable."""
-        if self._loaded:
-            hashes, ids = (np.concatenate(column) for column in zip(*self._loaded, strict=True))
-            order = np.argsort(hashes)
-            self._hashes, self._ids, self._loaded = hashes[order], ids[order].astype(np.int32), []
+        ids = np.flatnonzero(self.pool.lengths()).astype(np.int32)
+        self._sorted_ids = ids[np.argsort(self.codes[ids])]
+        self._sorted_codes = self.codes[self._sorted_ids]
 
     def put(self, id: int, text: str | None) -> None:
         former = self.name(id)
@@ -80,20 +81,16 @@ class Names(Texts):
                 del self._later[former]
             super().put(id, text)
             if text:
-                self._later[text] = id
+                self.cover(len(self.pool.rows.spans))
+                self._later[text], self.codes[id] = id, code_of(text)
 
     def find(self, name: str) -> int:
         """The name's id, or -1."""
         if (later := self._later.get(name)) is not None:
             return later
-        code, hashes = hash(name) & _HASH_BITS, self._hashes
-        at = int(hashes.searchsorted(np.int32(code)))  # With any other type, numpy would convert the whole array.
-        while at < len(hashes) and hashes.item(at) == code:
-            id = self._ids.item(at)
-            if self.name(id) == name:
-                return id
-            at += 1
-        return -1
+        at = int(self._sorted_codes.searchsorted(code_of(name)))
+        id = self._sorted_ids.item(at) if at < len(self._sorted_ids) else -1
+        return id if name and self.name(id) == name else -1
 
     def known(self, names: Sequence[str]) -> Ints:
         """The distinct ids of those names that have one, in their order."""

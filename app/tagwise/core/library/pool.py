@@ -59,7 +59,9 @@ class Pool:
     @classmethod
     def of(cls, lengths: Array, data: Array) -> "Pool":
         pool = cls(data.dtype.type)
-        pool.extend(np.arange(len(lengths)), lengths, data)
+        filled = np.flatnonzero(lengths)
+        pool.cover(len(lengths))
+        pool.extend(filled, lengths[filled], data)
         return pool
 
     def __getitem__(self, row: int) -> Array:
@@ -73,7 +75,7 @@ class Pool:
         data[spans[row, 0] : spans[row, 1]] = values
 
     def clear(self, row: int) -> None:
-        if row < len(self.rows.spans):
+        if 0 <= row < len(self.rows.spans):
             self.rows.spans[row] = 0
             self._room.pop(row, None)
 
@@ -129,16 +131,16 @@ class Pool:
         return self.used - size
 
     def _pack(self, extra: int) -> None:
-        lengths = self.lengths()
-        bounds = offsets(lengths)
+        filled = np.flatnonzero(self.lengths()).astype(np.int32)
+        bounds = offsets(self.rows.spans[filled, 1] - self.rows.spans[filled, 0])
         self.used = int(bounds[-1])
         needed = self.used + extra
         if needed > MAX_ENTRIES:
             raise MemoryError("one process cannot hold more than 2**31 taggings, words or bytes of titles")
         spare = max(needed // 8, min(needed // 2, 2**20)) + 1024
         data = np.empty(min(needed + spare, MAX_ENTRIES), self.rows.data.dtype)
-        _gather(self.rows, np.flatnonzero(lengths).astype(np.int32), data)
-        spans = np.empty_like(self.rows.spans)
-        spans[:, 0], spans[:, 1] = bounds[:-1], bounds[1:]
+        _gather(self.rows, filled, data)
+        spans = np.zeros(self.rows.spans.shape, np.int32)  # The rows of ids that are long gone stay untouched.
+        spans[filled, 0], spans[filled, 1] = bounds[:-1], bounds[1:]
         self.rows = Ragged(spans, data)
         self._room.clear()

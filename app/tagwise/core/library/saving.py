@@ -10,6 +10,7 @@ import numpy as np
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.pages import Pages
 from tagwise.core.library.records import Catalogue, Posts
+from tagwise.core.library.tally import packed
 from tagwise.core.numeric.arrays import Flags, Ints
 
 
@@ -18,7 +19,7 @@ def voices(corpus: Corpus, pages: Pages) -> Flags:
     counted = ~corpus.private
     rows = np.flatnonzero(counted & _with_variants(pages, corpus.item))
     rows = rows[np.argsort(corpus.post[rows])]
-    _, first = np.unique(corpus.user[rows].astype(np.int64) << 32 | corpus.item[rows], return_index=True)
+    _, first = np.unique(packed(corpus.user[rows], corpus.item[rows]), return_index=True)
     counted[np.delete(rows, first)] = False
     return counted
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tagwise.core.library.pool import Pool, Ragged
-from tagwise.core.numeric.arrays import Flags, Ints, Longs, place_in
+from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs, place_in
 from tagwise.core.numeric.compiling import inlined, kernel
 
 COUNT = 2**32 - 1
@@ -43,10 +43,7 @@ def _change(rows: Ragged, row: int, keys: Ints, step: int) -> None:
 
 def tally_of(counts: Any) -> Pool:
     """From a CSR matrix of counts with sorted indices."""
-    entries = counts.indices.astype(np.int64)
-    entries <<= 32
-    entries |= counts.data.astype(np.int32)
-    return Pool.of(np.diff(counts.indptr), entries)
+    return Pool.of(np.diff(counts.indptr), packed(counts.indices, counts.data))
 
 
 def count(tally: Pool, row: int, keys: Ints, step: int) -> None:
@@ -79,6 +76,14 @@ def rows_with(tally: Pool, key: int) -> Ints:
     return np.flatnonzero(_holding(spans, entries[: tally.used], key)).astype(np.int32)
 
 
+def packed(high: Array, low: Array) -> Longs:
+    """Two ids, or a key and its count, in one number that sorts by the first."""
+    entries = high.astype(np.int64)
+    entries <<= 32
+    entries |= low.astype(np.int32, copy=False)
+    return entries
+
+
 def unpacked(entries: Longs) -> tuple[Ints, Ints]:
-    """The keys and counts of a row."""
+    """The two halves again, such as the keys and counts of a row."""
     return (entries >> 32).astype(np.int32), (entries & COUNT).astype(np.int32)

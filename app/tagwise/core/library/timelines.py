@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.library.pool import Pool, Ragged
+from tagwise.core.library.pool import Pool, Ragged, bounds_of
 from tagwise.core.numeric.arrays import Doubles, Ints
 from tagwise.core.numeric.compiling import inlined, kernel
 
@@ -18,24 +18,34 @@ def link(timelines: Pool, row: int, post: int, time: Doubles, step: int) -> None
     """Insert a post into a row with a step of 1, or take it out with -1."""
     if step > 0:
         timelines.make_room(row, 1)
-    _relink(timelines.rows, row, post, time, step)
+        _insert(timelines.rows, row, post, time)
+    elif not _remove(timelines.rows, row, post):
+        raise LookupError(f"post {post} is not in timeline {row}")
 
 
 @kernel
-def _relink(rows: Ragged, row: int, post: int, time: Doubles, step: int) -> None:
-    spans, data = rows
+def _insert(rows: Ragged, row: int, post: int, time: Doubles) -> None:
+    spans, posts = rows
     at = spans[row, 1]
-    spans[row, 1] += step
-    if step > 0:
-        while at > spans[row, 0] and (time[data[at - 1]], data[at - 1]) > (time[post], post):
-            data[at] = data[at - 1]
-            at -= 1
-        data[at] = post
-    else:
-        carried = -1
-        while carried != post:
-            at -= 1
-            carried, data[at] = data[at], carried
+    while at > spans[row, 0] and (time[posts[at - 1]], posts[at - 1]) > (time[post], post):
+        posts[at] = posts[at - 1]
+        at -= 1
+    posts[at] = post
+    spans[row, 1] += 1
+
+
+@kernel
+def _remove(rows: Ragged, row: int, post: int) -> bool:
+    """False, with nothing changed, if the row does not hold the post."""
+    spans, posts = rows
+    start, end = bounds_of(spans, row)
+    for found in range(end - 1, start - 1, -1):
+        if posts[found] == post:
+            for at in range(found, end - 1):
+                posts[at] = posts[at + 1]
+            spans[row, 1] -= 1
+            return True
+    return False
 
 
 @inlined

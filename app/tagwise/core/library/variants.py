@@ -6,8 +6,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.library.pool import Pool
-from tagwise.core.library.tally import unpacked
-from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.library.tally import packed, unpacked
+from tagwise.core.numeric.arrays import NO_IDS, Array, Ints
 
 _POSTS_A_ROW = 64
 
@@ -21,7 +21,7 @@ class Variants:
     @classmethod
     def of(cls, posts: Array, spellings: Ints) -> "Variants":
         """From pairs in order of post."""
-        return cls(Pool.of(np.bincount(posts // _POSTS_A_ROW), posts.astype(np.int64) << 32 | spellings))
+        return cls(Pool.of(np.bincount(posts // _POSTS_A_ROW), packed(posts, spellings)))
 
     def __getitem__(self, post: int) -> Ints:
         posts, spellings = unpacked(self._pool[post // _POSTS_A_ROW])
@@ -29,11 +29,12 @@ class Variants:
 
     def __setitem__(self, post: int, spellings: Ints) -> None:
         entries = self._pool[post // _POSTS_A_ROW]
-        others = entries[entries >> 32 != post]
-        self._pool[post // _POSTS_A_ROW] = np.concatenate((others, np.int64(post) << 32 | spellings))
+        if len(entries) or len(spellings):
+            others, own = entries[unpacked(entries)[0] != post], packed(np.full(len(spellings), post), spellings)
+            self._pool[post // _POSTS_A_ROW] = np.concatenate((others, own))
 
     def clear(self, post: int) -> None:
-        self[post] = np.zeros(0, np.int32)
+        self[post] = NO_IDS
 
     def matrix(self, posts: int, spellings: int) -> Any:
         """Posts by spellings."""

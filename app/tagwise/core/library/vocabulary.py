@@ -1,47 +1,31 @@
-"""How tags are used now: by everyone in public, and by each user in their own spelling."""
+"""How tags are used now, by everyone in public and by each user, and which of them the site lets be shown."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
-from tagwise.core.library.lexicon import Lexicon
-from tagwise.core.library.pool import Ragged, grown, row_of
-from tagwise.core.library.tally import count, count_of, tally_of
-from tagwise.core.numeric.arrays import Flags, Ints, Longs
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.library.lexicon import Lexicon, skeleton_code
+from tagwise.core.library.pool import grown
+from tagwise.core.library.spellings import Spellings
+from tagwise.core.library.user_counts import UserCounts
+from tagwise.core.library.voices import Voices
+from tagwise.core.numeric.arrays import Array, Flags, Ints
 
 POPULAR_TAGS = 24
 
 
-class _Uses(NamedTuple):
-    own_tags: Longs
-    own_variants: Longs
-    public_tags: Ints
-    public_variants: Ints
+class Curation(NamedTuple):
+    """What a site's admin has settled about its tags."""
 
-
-@kernel
-def _choose(tags: Ints, spellings_of: Ragged, variant: Flags, uses: _Uses) -> Ints:
-    chosen = np.full(len(tags), -1, np.int32)
-    for at, tag in enumerate(tags):
-        spellings = row_of(spellings_of, tag)
-        # Own uses sit above public ones in one number. The usual spelling has what the variants leave.
-        usual = (count_of(uses.own_tags, tag) << 32) + uses.public_tags[tag] if len(spellings) else 0
-        for spelling in spellings:
-            usual -= (count_of(uses.own_variants, spelling) << 32) + uses.public_variants[spelling]
-        most = 0
-        for spelling in spellings:
-            own = count_of(uses.own_variants, spelling)
-            times = (own << 32) + uses.public_variants[spelling] if variant[spelling] else usual
-            if times > most:
-                most, chosen[at] = times, spelling
-    return chosen
-
-
-def _public_uses(corpus: Corpus) -> Ints:
-    return ((~corpus.private).astype(np.int32) @ corpus.tags).astype(np.int32)  # type: ignore[no-any-return]
+    official: Mapping[int, str] = MappingProxyType({})
+    """The description of each official tag, by the id of its spelling."""
+    closed: bool = False
+    blocked: frozenset[int] = frozenset()
+    """Skeleton codes, so that a block holds whatever the case, accents and separators."""
 
 
 class Vocabulary:
@@ -49,40 +33,84 @@ class Vocabulary:
         """`spelled` holds the same posts as `tagged`, with their variant spellings in place of their tags."""
         self.lexicon = lexicon
         self.find = lexicon.find
-        self.user_tags = tally_of(tagged.user_tags)
-        self.public = _public_uses(tagged)
-        """The number of public posts with each tag."""
+        self._own = UserCounts(tagged)
+        self.user_tags = self._own.all
+        self.voices = Voices(tagged.public.user_tags)
         self.uses: Ints = np.bincount(tagged.tags.indices, minlength=tagged.tag_limit).astype(np.int32)
-        """The same with private posts, which only an operator may see."""
-        self._user_variants = tally_of(spelled.user_tags)
-        self._public_variants = _public_uses(spelled)
+        """The number of posts with each tag, private ones included, which only an operator may see."""
+        self._spellings = Spellings(lexicon, self._own, tagged, spelled)
         self._leaders = Leaders(POPULAR_TAGS)
+        self.curate(Curation())
 
-    def cover(self) -> None:
-        """Make room for the lexicon's new entries."""
-        self.public = grown(self.public, len(self.lexicon.skeleton))
-        self.uses = grown(self.uses, len(self.lexicon.skeleton))
-        self._public_variants = grown(self._public_variants, len(self.lexicon.tag_of))
+    @property
+    def public(self) -> Ints:
+        """The number of public posts with each tag. It is for showing: evidence takes `heard`."""
+        return self.voices.public
+
+    @property
+    def heard(self) -> Ints:
+        """The same with no account past its allowance."""
+        return self.voices.heard
+
+    def curate(self, curation: Curation) -> None:
+        lexicon, size = self.lexicon, len(self.public)
+        self.curation = curation
+        self.official: dict[int, str] = {}
+        """The description of each official tag, which may be empty."""
+        self._official_spelling: Ints = np.zeros(size, np.int32)  # One more than its id, so that 0 is none.
+        for spelling, description in curation.official.items():
+            tag = lexicon.tag_of.item(spelling)
+            if tag not in self.official:
+                self.official[tag], self._official_spelling[tag] = description, spelling + 1
+        self.permitted: Flags = self._official_spelling > 0 if curation.closed else lexicon.skeleton[:size] != 0
+        """Whether the site lets each tag be offered or named at all."""
+        if curation.blocked:
+            self.permitted &= ~np.isin(lexicon.skeleton[:size], list(curation.blocked))
+        self.visible: Flags = np.zeros(size, np.bool_)
+        """Whether everyone may see each tag: it is permitted, and official or on a public post."""
+        self._settle(np.flatnonzero(self.public | self._official_spelling))
+
+    def admits(self, text: str) -> bool:
+        """Whether the site lets a tag that is not official be offered, be it in use or new."""
+        return not self.curation.closed and skeleton_code(text) not in self.curation.blocked
+
+    def add(self, tag: int) -> None:
+        """Take up one of the lexicon's new spellings."""
+        size = len(self.lexicon.skeleton)
+        if size > len(self.uses):
+            self.voices.cover(size)
+            self.uses, self._official_spelling = grown(self.uses, size), grown(self._official_spelling, size)
+            self.permitted, self.visible = grown(self.permitted, size), grown(self.visible, size)
+        self._spellings.cover()
+        if tag not in self.official:
+            self.permitted[tag] = not (self.curation.closed or self.lexicon.skeleton.item(tag) in self.curation.blocked)
 
     def count(self, user: int, tags: Ints, variants: Ints, private: bool, step: int) -> None:
-        count(self.user_tags, user, tags, step)
+        if not len(tags):
+            return
+        self._own.count(user, tags, private, step)
+        self._spellings.count(user, tags, variants, private, step)
         self.uses[tags] += step
-        if len(variants):
-            count(self._user_variants, user, variants, step)
-            self._public_variants[variants] += 0 if private else step
         if not private:
-            self.public[tags] += step
-            for tag, uses in zip(tags.tolist(), self.public[tags].tolist(), strict=True):
-                self._leaders.changed(tag, uses, step)
+            if self.voices.count(user, tags, self._own.public_counts(user, tags), step):
+                self._leaders = Leaders(POPULAR_TAGS)
+            self._settle(tags)
+            for tag, heard in zip(tags.tolist(), self.heard[tags].tolist(), strict=True):
+                self._leaders.changed(tag, heard, step)
+
+    def _settle(self, tags: Array) -> None:
+        self.visible[tags] = self.permitted[tags] & (self.public[tags] + self._official_spelling[tags] > 0)
+
+    def public_uses(self, users: Ints, tag: int) -> Ints:
+        """How many public posts each of some users has with a tag."""
+        return self._own.public_counts_of(users, tag)
 
     def popular(self) -> Ints:
-        return self._leaders.of(self.public)
+        return self._leaders.of(self.heard, self.lexicon.tags.codes)
 
     def spell_many(self, tags: Ints, user: int) -> list[str]:
-        """The user's own spelling of each tag, else the commonest public one, else "": they may not see it."""
-        lexicon = self.lexicon
-        uses = _Uses(self.user_tags[user], self._user_variants[user], self.public, self._public_variants)
-        return lexicon.spellings.many(_choose(tags, lexicon.spellings_of.rows, lexicon.variant, uses))
+        """What each tag is called for a user, and "" for one that they may not be shown."""
+        return self._spellings.choose(tags, user, self._official_spelling, self.permitted)
 
     def spell(self, tag: int, user: int) -> str:
         return self.spell_many(np.array([tag], np.int32), user)[0]
