@@ -70,6 +70,7 @@ class PostDetails(TypedDict, total=False):
     text: str | None
     private: bool
     machine_tags: list[str]
+    modified: Moment
 
 
 class PostWrite(PostDetails, total=False):
@@ -149,19 +150,31 @@ class Client:
 
     def write_post(
         self, user: str, item: str, tags: list[str] | None = None, **details: Unpack[PostDetails]
-    ) -> replies.Post:
-        return self.request(replies.Post, "POST", _of(user, "/posts"), {"item": item, "tags": tags, **details})
+    ) -> replies.WrittenPost:
+        """`modified` is now by default, here and in every other change. To retry a change, give both calls its time."""
+        body = {"item": item, "tags": tags, **details, "modified": _modified(details.get("modified"))}
+        return self.request(replies.WrittenPost, "POST", _of(user, "/posts"), body)
 
-    def write_posts(self, user: str, posts: Iterable[PostWrite]) -> replies.Written:
-        return self.request(replies.Written, "POST", _of(user, "/posts/batch"), {"posts": list(posts)})
+    def write_posts(self, user: str, posts: Iterable[PostWrite], *, modified: Moment | None = None) -> replies.Written:
+        body = {"modified": _modified(modified), "posts": list(posts)}
+        return self.request(replies.Written, "POST", _of(user, "/posts/batch"), body)
 
-    def write_posts_of_users(self, posts: Iterable[UserPostWrite]) -> replies.Written:
-        return self.request(replies.Written, "POST", "/posts/batch", {"posts": list(posts)})
+    def write_posts_of_users(
+        self, posts: Iterable[UserPostWrite], *, modified: Moment | None = None
+    ) -> replies.Written:
+        body = {"modified": _modified(modified), "posts": list(posts)}
+        return self.request(replies.Written, "POST", "/posts/batch", body)
 
     def replace_posts(
-        self, user: str, posts: Iterable[PostWrite | replies.Post], *, dry_run: bool = False
+        self,
+        user: str,
+        posts: Iterable[PostWrite | replies.Post],
+        *,
+        dry_run: bool = False,
+        modified: Moment | None = None,
     ) -> replies.Replaced:
-        return self.request(replies.Replaced, "PUT", _of(user, "/posts"), {"posts": list(posts)}, dry_run=dry_run)
+        body = {"modified": _modified(modified), "posts": list(posts)}
+        return self.request(replies.Replaced, "PUT", _of(user, "/posts"), body, dry_run=dry_run)
 
     def posts(self, user: str, *, untagged: bool = False, page_size: int = 500) -> Iterator[replies.Post]:
         """All of the user's posts, the last created first, fetched a page at a time."""
@@ -198,11 +211,12 @@ class Client:
     def forget_rejection(self, user: str, item: str) -> None:
         self.request(object, "DELETE", _of(user, "/rejections"), item=item)
 
-    def delete_post(self, user: str, item: str) -> bool:
-        return self.request(replies.Deleted, "DELETE", _of(user, "/posts"), item=item)["deleted"]
+    def delete_post(self, user: str, item: str, *, modified: Moment | None = None) -> bool:
+        path = _of(user, "/posts")
+        return self.request(replies.Deleted, "DELETE", path, item=item, modified=_modified(modified))["deleted"]
 
-    def erase_user(self, user: str) -> bool:
-        return self.request(replies.Deleted, "DELETE", _of(user, ""))["deleted"]
+    def erase_user(self, user: str, *, modified: Moment | None = None) -> bool:
+        return self.request(replies.Deleted, "DELETE", _of(user, ""), modified=_modified(modified))["deleted"]
 
     def write_items(self, entries: Iterable[Entry]) -> None:
         self.request(object, "POST", "/items", {"items": list(entries)})
@@ -324,6 +338,12 @@ class Client:
 
     def status(self) -> replies.Status:
         return self.request(replies.Status, "GET", "/admin/status")
+
+
+def _modified(moment: Moment | None) -> float | str:
+    if moment is None:
+        return time.time()
+    return moment.isoformat() if isinstance(moment, datetime) else moment
 
 
 def _of(user: str, rest: str) -> str:

@@ -32,6 +32,7 @@ class Post:
     text: str | None = None
     private: bool = False
     machine_tags: tuple[str, ...] = ()
+    modified: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,26 @@ class PostWrite:
     text: str | None = None
     private: bool | None = None
     machine_tags: Sequence[str] | None = None
+    modified: float | None = None
+    """When the change was made at the host. Without it, the change counts as made now."""
+
+
+@dataclass(frozen=True, slots=True)
+class Deletion:
+    item: str
+    modified: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Deleted:
+    deleted: bool
+    ignored: bool = False
+    """Whether it lost to a newer change."""
+    post: Post | None = None
+    """The post that stays, if it lost."""
+
+    def __bool__(self) -> bool:
+        return self.deleted
 
 
 @dataclass(slots=True)
@@ -55,6 +76,8 @@ class Written:
     deleted: int = 0
     posts: list[Post] = field(default_factory=list)
     deleted_items: list[str] = field(default_factory=list)
+    ignored: int = 0
+    ignored_items: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,6 +44,14 @@ class Post(TypedDict):
     machine_tags: list[str]
 
 
+Ignored = Annotated[bool, Field(description="Present if the change lost to a newer one.")]
+
+
+class WrittenPost(Post):
+    ignored: NotRequired[Ignored]
+    deleted: NotRequired[Annotated[bool, Field(description="With `ignored`: whether no post stands.")]]
+
+
 class PostPage(TypedDict):
     posts: list[Post]
     next: Annotated[str | None, Field(description="The `cursor` of the next page, or null on the last.")]
@@ -68,6 +76,8 @@ class Written(TypedDict):
     added: int
     updated: int
     unchanged: int
+    ignored: NotRequired[Annotated[int, Field(description="Present if some changes lost to newer ones.")]]
+    ignored_items: NotRequired[list[ItemName]]
 
 
 class Replaced(Written):
@@ -78,6 +88,14 @@ class Replaced(Written):
 
 class Deleted(TypedDict):
     deleted: Annotated[bool, Field(description="False if there was nothing to delete.")]
+
+
+class Erased(Deleted):
+    ignored: NotRequired[Ignored]
+
+
+class DeletedPost(Erased):
+    post: NotRequired[Annotated[Post | None, Field(description="With `ignored`: the post as it stands.")]]
 
 
 class Item(TypedDict):

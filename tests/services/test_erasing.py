@@ -1,8 +1,6 @@
-import gzip
-
 import pytest
 
-from tagwise.errors import Invalid, LeaseLost
+from tagwise.errors import Invalid
 from tagwise.records import CatalogueEntry
 from tagwise.services import catalogue, keys, merges, posts
 from tagwise.services.jobs import queueing
@@ -23,9 +21,10 @@ def test_erasing_leaves_no_text_of_the_user_in_any_table(db):
     lease = claim(db, 60, lambda _: finished)
     with db.transaction() as connection:
         lease.complete(connection, {"rejected": [{"line": 2, "reason": "secret-user has a bad date"}]})
-    queueing.request_import(db, {"user": "secret-user"}, [b"secret bytes"], user="secret-user")
+    queued = queueing.request_import(db, {"user": "secret-user"}, [b"secret bytes"], user="secret-user")
 
     assert posts.erase_user(db, "secret-user")
+    claim(db, 60, lambda _: queued).fail(Invalid("Line 1 holds 'secret'."))
 
     assert "secret" not in repr(dump(db)).lower()
     assert query(db, "SELECT text FROM spellings") == [("shared",)]
@@ -56,15 +55,7 @@ def test_a_user_erased_during_training_is_not_in_its_model(db, step):
     assert sorted(query(db, NAMING_A_USER)) == [(0,), (1,), (3,)]
 
 
-def test_a_running_import_of_an_erased_user_cannot_publish(db):
-    job = queueing.request_import(db, {}, [b"x"], user="u")
-    lease = claim(db, 60, lambda _: job)
-    posts.erase_user(db, "u")
-    with pytest.raises(LeaseLost), db.transaction() as connection:
-        lease.complete(connection, {})
-
-
-def test_erasing_cancels_uploads_that_may_name_the_user_and_blanks_what_reports_quote(db):
+def test_erasing_blanks_what_reports_quote(db):
     failed = queueing.request_import(db, {}, [b""])
     claim(db, 60, lambda _: failed).fail(Invalid("A post on 'https://secret.example' has too many tags."))
     done = queueing.request_import(db, {}, [b""])
@@ -72,14 +63,11 @@ def test_erasing_cancels_uploads_that_may_name_the_user_and_blanks_what_reports_
     lease = claim(db, 60, lambda _: done)
     with db.transaction() as connection:
         lease.complete(connection, report)
-    queued = queueing.request_import(db, {}, [gzip.compress(b"user,item,tag\nsecret,i,t\nother,i,t\n")])
 
     posts.erase_user(db, "secret")
 
     assert queueing.get_job(db, failed.id).error == "[erased]"
     assert queueing.get_job(db, done.id).result == report | {"name": "[erased]"}
-    assert "Send it again" in queueing.get_job(db, queued.id).error
-    assert query(db, "SELECT * FROM uploads") == []
 
 
 def test_erasing_takes_the_users_tags_out_of_merges_unless_others_posts_need_them(db):

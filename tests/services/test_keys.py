@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tagwise.errors import Invalid, NotFound
+from tagwise.errors import Conflict, Invalid, NotFound
 from tagwise.services import keys
 from tagwise.services.loading import load_snapshot
 from tagwise.settings import load_settings
@@ -48,3 +48,16 @@ def test_of_racing_replicas_one_makes_the_first_key(db, settings):
         secrets = list(pool.map(lambda _: keys.ensure_first_key(db, load_settings()), range(4)))
     assert secrets.count(None) == 3
     assert [key.scope for key in keys.list_keys(db)] == ["admin"]
+
+
+def test_the_last_admin_key_that_lasts_cannot_be_revoked(db):
+    only, _ = keys.create_key(db, "admin")
+    keys.create_key(db, "write")
+    brief, _ = keys.create_key(db, "admin", expires_at=time.time() + 3600)
+    with pytest.raises(Conflict, match="last admin key"):
+        keys.revoke_key(db, only.id)
+    keys.revoke_key(db, brief.id)
+    successor, _ = keys.create_key(db, "admin")
+    keys.revoke_key(db, only.id)
+    keys.revoke_key(db, successor.id, has_other_admin=True)
+    assert [key.scope for key in keys.list_keys(db)] == ["write"]

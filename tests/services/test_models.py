@@ -1,13 +1,15 @@
 import pytest
 
+from tagwise.core.model.checking import DamagedModel
 from tagwise.errors import Conflict, LeaseLost, NotFound
 from tagwise.records import PostWrite
-from tagwise.services import models, posts
+from tagwise.services import loading, models, posts
 from tagwise.services.jobs import retraining
 from tagwise.services.jobs.leases import claim
 from tagwise.services.jobs.queueing import queue_training
 from tagwise.services.loading import load_model
 from tagwise.settings import load_settings
+from tagwise.storage import model_rows
 from tagwise.storage import models as stored
 from tests.support.stored import execute, query, store_model
 
@@ -89,3 +91,33 @@ def test_when_training_starts_by_itself(db):
     assert load_model(db)[:2] == (number, None)
     assert not due_after(), "a training that writes damaged models must not run without a pause"
     assert due_after(seconds=700)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE model_arrays SET data = substr(data, 1, 20)",
+        "UPDATE model_arrays SET data = substr(data, 1, 0)",
+        "UPDATE model_neighbours SET weight = '[0.5,'",
+        "UPDATE model_canonical_rules SET antecedent_2 = '[1,x]'",
+    ],
+)
+def test_bytes_that_cannot_be_decoded_are_damage(db, damage):
+    number = store_model(db)
+    execute(db, damage)
+    with pytest.raises(DamagedModel, match="decoded"), db.snapshot() as connection:
+        model_rows.read_model(connection, number, {})
+    assert load_model(db)[:2] == (number, None)
+    assert states(db) == {number: (True, False)}
+
+
+@pytest.mark.parametrize("error", [OSError, ValueError, ImportError])
+def test_a_local_failure_takes_the_model_from_nobody(db, monkeypatch, error):
+    def fail(*_):
+        raise error
+
+    number = store_model(db)
+    monkeypatch.setattr(loading, "open_model", fail)
+    with pytest.raises(error):
+        load_model(db)
+    assert states(db) == {number: (True, True)}

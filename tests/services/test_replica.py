@@ -4,10 +4,12 @@ import random
 import threading
 import weakref
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from tagwise.core.tags.queries import TagQuery
+from tagwise.errors import Unavailable
 from tagwise.records import UNDATED, CatalogueEntry, PostWrite
 from tagwise.services import catalogue, keys, merges, models, posts
 from tagwise.services.jobs.training import train_now
@@ -49,7 +51,8 @@ def held_after(monkeypatch, name):
 
 async def test_a_write_shows_at_once_here_and_soon_elsewhere(db, settings):
     heard = []
-    async with Replica(db, settings) as here, Replica(db, settings, lambda *post: heard.append(post)) as elsewhere:
+    listener = SimpleNamespace(post_seen=lambda *post: heard.append(post), item_seen=lambda *_: None)
+    async with Replica(db, settings) as here, Replica(db, settings, listener) as elsewhere:
         await here.write(save, "u", "i", ["Fresh"], machine_tags=["guess"])
         assert suggested(here, "u") == {"Fresh"}
         await soon(lambda: suggested(elsewhere, "u") == {"Fresh"})
@@ -93,10 +96,11 @@ async def test_models_are_swapped_in_and_out_without_bringing_back_what_was_dele
             assert suggested(replica, "user-1") == {"python", "code", "web"}
         await soon(lambda: suggest(replica, "user-0")["model"] == 1)
         await asyncio.to_thread(train_now, db, settings, lambda *_: None)
-        await soon(lambda: replica.model.id == 2)
+        await asyncio.to_thread(train_now, db, settings, lambda *_: None)
+        await soon(lambda: replica.model.id == 3)
         await replica.write(models.roll_back)
         await replica.settle()
-        assert suggest(replica, "user-1")["model"] == 1
+        assert suggest(replica, "user-1")["model"] == 2
         assert suggested(replica, "user-1") == {"python", "code", "web"}
     for damage in ("DELETE FROM model_arrays", "UPDATE models SET format = 0"):
         execute(db, damage)
@@ -175,3 +179,26 @@ async def test_a_replaced_library_is_let_go(db, settings):
             assert old() is None
         finally:
             gc.unfreeze()
+
+
+async def test_a_mirror_that_failed_in_mid_change_is_never_used_again(db, settings, monkeypatch):
+    save(db, "u", "i", ["a"])
+    async with Replica(db, settings) as replica:
+        key, secret = await replica.write(keys.create_key, "read")
+        attempts = []
+
+        def break_off(*post):
+            attempts.append(post)
+            raise RuntimeError
+
+        monkeypatch.setattr(replica.engine.library, "_count", break_off)
+        with held_after(monkeypatch, "load_snapshot") as loaded:
+            await replica.write(save, "u", "j", ["b"])
+            await soon(loaded.is_set)
+            await replica.write(save, "u", "k", ["c"])
+            await replica.write(keys.revoke_key, key.id)
+            assert (replica.ready, replica.authenticate(secret), len(attempts)) == (False, None, 1)
+            with pytest.raises(Unavailable):
+                suggest(replica, "u")
+        await soon(lambda: replica.ready)
+        assert suggested(replica, "u") == {"a", "b", "c"}

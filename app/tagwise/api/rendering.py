@@ -32,7 +32,10 @@ def post(post: records.Post) -> replies.Post:
 
 
 def written(written: records.Written) -> replies.Written:
-    return {"added": written.added, "updated": written.updated, "unchanged": written.unchanged}
+    reply: replies.Written = {"added": written.added, "updated": written.updated, "unchanged": written.unchanged}
+    if written.ignored:
+        reply |= {"ignored": written.ignored, "ignored_items": written.ignored_items}
+    return reply
 
 
 def merge(merge: records.Merge) -> replies.Merge:

@@ -47,6 +47,7 @@ def revoke(id: Annotated[int, typer.Argument(help="The key's id, from `tagwise k
     from tagwise.services.opening import open_database
     from tagwise.settings import load_settings
 
-    with open_database(load_settings()) as db:
-        revoke_key(db, id)
+    settings = load_settings()
+    with open_database(settings) as db:
+        revoke_key(db, id, has_other_admin=bool(db.store or settings.admin_key))
     typer.echo(f"Key {id} is revoked.")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 
 from tagwise import limits
-from tagwise.errors import Invalid, NotFound
+from tagwise.errors import Conflict, Invalid, NotFound
 from tagwise.records import SCOPES, Key, Scope, check_text, check_time, check_user, is_id
 from tagwise.settings import Settings
 from tagwise.sites import new_secret
@@ -42,10 +42,16 @@ def is_stored(db: Database, secret: str) -> bool:
         return keys.has_digest(connection, _digest(secret))
 
 
-def revoke_key(db: Database, id: int) -> None:
+def revoke_key(db: Database, id: int, has_other_admin: bool = False) -> None:
+    """`has_other_admin` says that a key which is not stored here administers the site."""
     with writing(db) as write:
-        if not (is_id(id) and keys.delete_key(write, id)):
+        found = keys.read_keys(write.connection, [id]) if is_id(id) else {}
+        if not found:
             raise NotFound(f"There is no key {id}.")
+        [key] = found.values()
+        if key.scope == "admin" and not (has_other_admin or keys.can_be_spared(write.connection, key)):
+            raise Conflict("This is the last admin key that lasts. Make another that does not expire, then revoke it.")
+        keys.delete_key(write, id)
 
 
 def ensure_first_key(db: Database, settings: Settings) -> str | None:

@@ -4,10 +4,9 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 from tagwise.core.library.builder import LibraryBuilder
 from tagwise.core.library.library import Library
+from tagwise.core.model.checking import DamagedModel
 from tagwise.core.model.served import ServedModel
 from tagwise.core.model_format import open_model
 from tagwise.errors import Unavailable
@@ -44,20 +43,16 @@ def load_library(db: Database) -> Library:
 
 def load_model(db: Database) -> tuple[int | None, ModelInfo | None, ServedModel]:
     """The active model's number, and the model if it can be read. Live counts can answer without one."""
-    number = None
     try:
         with db.snapshot() as connection:
             info = models.active_model(connection)
-            number = info.id if info else None
             if info is None or not info.available:
-                return number, None, ServedModel.none()
-            model = model_rows.read_model(connection, info.id, info.summary, user_vectors=False)
-        return number, info, open_model(model, info.id)
-    except (Unavailable, MemoryError, sa.exc.SQLAlchemyError):
-        raise
-    except Exception:
-        if number is None:
-            raise
+                return info.id if info else None, None, ServedModel.none()
+            number = info.id
+            model = model_rows.read_model(connection, number, info.summary, user_vectors=False)
+        return number, info, open_model(model, number)
+    except DamagedModel:
+        # Any other failure may be this process's own, and must not take the model from every replica.
         _log.exception("Model %s is damaged, and is discarded.", number)
         with suppress(Unavailable), writing(db) as write:
             models.discard(write, number)

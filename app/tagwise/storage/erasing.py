@@ -1,6 +1,6 @@
-"""Removing a user from every table."""
+"""Removing a user from every table, once their posts have been deleted."""
 
-from tagwise.storage import jobs, keys, merges, model_rows, models, names, posts, uploads
+from tagwise.storage import jobs, keys, model_rows, models, names, uploads
 from tagwise.storage.revisions import Write
 from tagwise.storage.schema import changes, dismissals, users, views
 
@@ -17,9 +17,6 @@ def erase_user(write: Write, name: str) -> bool:
     names.forget_unused_items(connection, set(connection.scalars(dismissed)))
     connection.execute(changes.delete().where(changes.c.kind.in_(("dismissal", "view")), changes.c.subject == id))
     connection.execute(views.delete().where(views.c.user_id == id))
-    merged = merges.used_by(connection, id)
-    write.state["changed_posts"] += posts.delete_posts_of(connection, id)
-    merges.forget_tags(write, merged)
     model_rows.delete_user(connection, models.with_rows(connection), id)
     connection.execute(users.delete().where(users.c.id == id))
     write.state["erasures"] += 1

@@ -24,6 +24,7 @@ _TAGS = (
     .where(~taggings.c.machine)
     .order_by(taggings.c.post_id, taggings.c.position)
 )
+_POSTS = sa.select(*(column for column in posts.c if column is not posts.c.modified)).subquery()
 Records = Sequence[sa.Row[*tuple[Any, ...]]]
 
 
@@ -68,7 +69,7 @@ def read_changes(db: Database, since: int) -> Changes:
 
 def _read_rows(connection: sa.Connection, found: Changes) -> None:
     logged = found.logged
-    found.posts = _by_id(connection, posts, logged["post"])
+    found.posts = _by_id(connection, _POSTS, logged["post"])
     if found.posts:
         for post, *tag in connection.execute(_TAGS.where(among(connection, taggings.c.post_id, logged["post"]))):
             found.tags[post].append(tuple(tag))
@@ -88,7 +89,7 @@ def _read_rows(connection: sa.Connection, found: Changes) -> None:
         found.keys = keys.read_keys(connection, logged["key"])
 
 
-def _by_id(connection: sa.Connection, table: sa.Table, ids: Collection[int]) -> Records:
+def _by_id(connection: sa.Connection, table: sa.FromClause, ids: Collection[int]) -> Records:
     if not ids:
         return ()
     return connection.execute(sa.select(table).where(among(connection, table.c.id, ids)).order_by(table.c.id)).all()

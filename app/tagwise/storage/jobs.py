@@ -15,9 +15,9 @@ from tagwise.storage.schema import jobs, uploads
 KEPT_JOBS = 200
 MAX_ATTEMPTS = 3
 ERASED = "[erased]"
-CANCELLED = "A user was erased, and this file may name them. Nothing was imported. Send it again, without their posts."
 
 _OUR_WORDS = ("format", "encoding", "unit")
+_QUOTING = re.compile("['\"“]")
 _JOBS = sa.select(*(jobs.c[field.name] for field in fields(Job)))
 _UNFINISHED = jobs.c.state.in_(["queued", "running"])
 
@@ -96,6 +96,10 @@ def hand_back(connection: sa.Connection, lease: str) -> None:
     _requeue(connection, jobs.c.lease == lease, attempts=jobs.c.attempts - 1)
 
 
+def cancel_trainings(connection: sa.Connection, reason: str) -> None:
+    _end(connection, (jobs.c.kind == "train") & _UNFINISHED, state="failed", error=reason)
+
+
 def recover_orphans(write: Write) -> None:
     expired = (jobs.c.state == "running") & (jobs.c.lease_until < dialects.now(write.connection))
     _retry(write.connection, expired, "The process that ran this job stopped answering.")
@@ -104,13 +108,15 @@ def recover_orphans(write: Write) -> None:
 def forget_user(connection: sa.Connection, user: str) -> bool:
     """Take a user out of the imports, and say whether any was theirs.
 
-    Whom a file names is unknown until it has been read, and whose row a message quotes is unknown afterwards. So
-    every unfinished upload is cancelled, and every quotation is blanked.
+    Whose row a message quotes is unknown, so every quotation is blanked. An unfinished import goes on: it leaves out
+    the user's rows, and is marked so that its report is blanked when it ends.
     """
     imports, theirs = jobs.c.kind == "import", jobs.c.user_name == user
-    _end(connection, imports & _UNFINISHED, state="failed", error=CANCELLED)
+    telling = re.compile(rf"{_QUOTING.pattern}|{re.escape(user)}", re.IGNORECASE)
+    for id, params in connection.execute(sa.select(jobs.c.id, jobs.c.params).where(imports, _UNFINISHED)).all():
+        marked = params | {"name": _blank(params.get("name"), telling), "after_erasure": True}
+        connection.execute(jobs.update().filter_by(id=id).values(params=marked))
     cleared = connection.execute(jobs.update().where(theirs).values(user_name=None, result=None))
-    telling = re.compile(rf"['\"“]|{re.escape(user)}", re.IGNORECASE)
     reports = sa.select(jobs.c.id, jobs.c.error, jobs.c.result, jobs.c.stage).where(imports)
     for row in connection.execute(reports).mappings().all():
         if (blanked := _blank(dict(row), telling)) != row:
@@ -123,7 +129,18 @@ def _blank(value: Any, telling: re.Pattern[str]) -> Any:
         return {name: inner if name in _OUR_WORDS else _blank(inner, telling) for name, inner in value.items()}
     if isinstance(value, list):
         return [_blank(inner, telling) for inner in value]
-    return ERASED if isinstance(value, str) and value != CANCELLED and telling.search(value) else value
+    return ERASED if isinstance(value, str) and telling.search(value) else value
+
+
+def _without_quotations(report: dict[str, Any], nameless: bool) -> dict[str, Any]:
+    """A job that was running at an erasure still knows its file by the old name, with which an error begins."""
+    blanked: dict[str, Any] = _blank(report, _QUOTING)
+    if nameless:
+        for file in (blanked.get("result") or {}).get("files", ()):
+            file["name"] = ERASED
+        if "error" in blanked:
+            blanked["error"] = ERASED
+    return blanked
 
 
 def _retry(connection: sa.Connection, which: sa.ColumnElement[bool], error: str) -> None:
@@ -137,6 +154,9 @@ def _requeue(connection: sa.Connection, which: sa.ColumnElement[bool], **values:
 
 
 def _end(connection: sa.Connection, which: sa.ColumnElement[bool], **values: Any) -> bool:
+    for params in connection.scalars(sa.select(jobs.c.params).where(which)).all():
+        if params and params.get("after_erasure"):
+            values = _without_quotations(values, params["name"] == ERASED) | {"stage": None}
     ending = jobs.update().where(which).values(lease=None, params=None, finished_at=dialects.now(connection), **values)
     ended = connection.scalars(ending.returning(jobs.c.upload)).all()
     if files := [upload for upload in ended if upload]:

@@ -30,6 +30,14 @@ def any_key(connection: sa.Connection) -> bool:
     return connection.scalar(sa.select(keys.c.id).where(lasting).limit(1)) is not None
 
 
+def can_be_spared(connection: sa.Connection, key: Key) -> bool:
+    """Whether an admin key has expired or has a successor. One that expires cannot succeed one that does not."""
+    now = dialects.now(connection)
+    lasting = keys.c.expires_at.is_(None) | (sa.false() if key.expires_at is None else keys.c.expires_at > now)
+    others = sa.select(keys.c.id).where(keys.c.scope == "admin", keys.c.id != key.id, lasting).limit(1)
+    return (key.expires_at is not None and key.expires_at <= now) or connection.scalar(others) is not None
+
+
 def add_key(
     write: Write, digest: str, scope: Scope, user: str | None, label: str | None, expires_at: float | None
 ) -> Key:

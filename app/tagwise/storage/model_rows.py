@@ -6,14 +6,17 @@ entries, as JSON arrays. Views unpack the blocks for operators.
 
 import io
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 import orjson
 import sqlalchemy as sa
 
+from tagwise.core.model.checking import DamagedModel
 from tagwise.core.model.stored import Groups, ItemVectors, Rules, StoredModel, UserWeights
 from tagwise.core.numeric.arrays import Array
 from tagwise.storage import schema
@@ -125,6 +128,16 @@ def _encode(values: Array | list[Any]) -> str:
     return orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """These are what numpy and orjson raise for bytes that no training wrote."""
+    try:
+        yield
+    except (ValueError, TypeError, OverflowError, EOFError, TokenError) as error:
+        raise DamagedModel(f"its stored values cannot be decoded: {error}") from error
+
+
+@_decoding()
 def _decode(blocks: Sequence[str], kind: type[np.generic]) -> Array:
     # numpy parses integers without holding the interpreter, but would take it anew for every float.
     if kind is np.int32:
@@ -137,6 +150,7 @@ def _joined(blocks: Sequence[str]) -> str:
     return "".join(blocks).replace("][", ",")
 
 
+@_decoding()
 def _rules(owner: Array, *others: Array) -> Rules:
     *antecedent, consequent, posts, confidence = others
     return Rules(owner, np.stack(antecedent, axis=1), consequent, posts, confidence)
@@ -161,4 +175,5 @@ def _read_arrays(connection: sa.Connection, number: int) -> dict[str, Array]:
     query = sa.select(table.c.name, table.c.data).where(table.c.model_id == number).order_by(*table.primary_key)
     for (name,), (data,) in scan_rows(connection, query, 1):
         files.setdefault(name, bytearray()).extend(data)
-    return {name: np.load(io.BytesIO(files.pop(name)), allow_pickle=False) for name in sorted(files)}
+    with _decoding():
+        return {name: np.load(io.BytesIO(files.pop(name)), allow_pickle=False) for name in sorted(files)}

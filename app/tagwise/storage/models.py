@@ -1,6 +1,7 @@
 """The life of a model: staged, activated, perhaps rolled back to, and at last pruned."""
 
 import time
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,8 +21,9 @@ def read_models(connection: sa.Connection, number: int | None = None) -> list[Mo
     """The models that have ever been active, or just one of them. Newest first."""
     active = read_state(connection).active_model
     query = sa.select(models).where(models.c.activated_at.is_not(None)).order_by(models.c.id.desc())
+    clean = connection.scalar(sa.select(models.c.withdrawn_at).filter_by(id=active)) is None
     return [
-        ModelInfo(row.id, row.id == active, _available(row), row.created_at, row.activated_at, row.summary)
+        ModelInfo(row.id, row.id == active, _available(row, clean), row.created_at, row.activated_at, row.summary)
         for row in connection.execute(query if number is None else query.filter_by(id=number))
     ]
 
@@ -46,13 +48,33 @@ def with_rows(connection: sa.Connection) -> list[int]:
     return list(connection.scalars(sa.select(models.c.id).where(models.c.state != "pruned")))
 
 
-def stage(write: Write, posts: int, summary: dict[str, Any]) -> int:
-    """Number a new model. One job runs at a time, so any other staged model has lost its trainer."""
+def stage(write: Write, posts: int, summary: dict[str, Any], started_at: float) -> int:
+    """Number a new model, whose job began at `started_at`.
+
+    One job runs at a time, so any other staged model has lost its trainer.
+    """
     number, now = write.take_ids("model"), dialects.now(write.connection)
     write.connection.execute(models.update().filter_by(state="staged").values(state="discarded"))
     row = {"id": number, "format": FORMAT, "state": "staged", "posts": posts, "summary": summary, "created_at": now}
-    write.connection.execute(models.insert(), row | {"previous_id": write.state["active_model"]})
+    row |= {"previous_id": write.state["active_model"], "post_limit": write.next_id("post")}
+    if (write.state["withdrawn_at"] or 0) >= started_at:
+        row["withdrawn_at"] = write.state["withdrawn_at"]
+    write.connection.execute(models.insert(), row)
     return number
+
+
+def withdraw(write: Write, post_ids: Collection[int]) -> None:
+    """Mark the models that may have learned from posts which have now been deleted or made private."""
+    if post_ids:
+        now = write.state["withdrawn_at"] = dialects.now(write.connection)
+        marked = models.c.state.in_(["staged", "ready"]), models.c.post_limit > min(post_ids)
+        write.connection.execute(models.update().where(*marked).filter_by(withdrawn_at=None).values(withdrawn_at=now))
+
+
+def first_withdrawal(connection: sa.Connection) -> float | None:
+    """Since when a stored model has held what a withdrawn post taught it."""
+    since: float | None = connection.scalar(sa.select(sa.func.min(models.c.withdrawn_at)).filter_by(state="ready"))
+    return since
 
 
 def abandon(write: Write, number: int) -> None:
@@ -75,8 +97,13 @@ def activate(write: Write, number: int, changed_posts: int) -> None:
     write.log("model", [number])
 
 
-def discard_old(write: Write, keep: int) -> None:
-    """Give up all but the active model and those most recently active, `keep` in all."""
+def discard_old(write: Write, keep: int, started_at: float) -> None:
+    """Give up all but the active model and those most recently active, `keep` in all.
+
+    Those that cannot be read go too, and those that hold what was withdrawn before the active one's job began.
+    """
+    spoilt = (models.c.withdrawn_at < started_at) | (models.c.format != FORMAT)
+    write.connection.execute(models.update().where(models.c.state == "ready", spoilt).values(state="discarded"))
     others = sa.select(models.c.id).where(models.c.state == "ready", models.c.id != write.state["active_model"])
     old = write.connection.scalars(others.order_by(models.c.activated_at.desc()).offset(keep - 1)).all()
     write.connection.execute(models.update().where(models.c.id.in_(old)).values(state="discarded"))
@@ -109,5 +136,6 @@ def _empty(db: Database, table: sa.Table, number: int) -> None:
         time.sleep(time.monotonic() - began)
 
 
-def _available(row: sa.Row[Any]) -> bool:
-    return bool(row.state == "ready" and row.format == FORMAT)
+def _available(row: sa.Row[Any], active_is_clean: bool) -> bool:
+    """Once the model being served is free of withdrawn posts, no rollback may bring them back."""
+    return bool(row.state == "ready" and row.format == FORMAT and not (active_is_clean and row.withdrawn_at))

@@ -1,7 +1,7 @@
 """Reading, saving and deleting whole posts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import sqlalchemy as sa
 
@@ -13,6 +13,7 @@ from tagwise.storage.schema import items, posts, spellings, taggings, users
 
 _POSTS = (
     sa.select(posts.c.id, users.c.name, items.c.name, posts.c.time, posts.c.title, posts.c.text, posts.c.private)
+    .add_columns(posts.c.modified)
     .join_from(posts, users, users.c.id == posts.c.user_id)
     .join(items, items.c.id == posts.c.item_id)
 )
@@ -21,6 +22,8 @@ _TAGS = (
     .join_from(taggings, spellings, spellings.c.id == taggings.c.spelling_id)
     .order_by(taggings.c.post_id, taggings.c.position)
 )
+_EDITED = "time", "private", "title", "text", "modified"
+_UPDATE = posts.update().where(posts.c.id == sa.bindparam("at"))
 
 
 def read_posts(
@@ -35,8 +38,8 @@ def read_posts(
         for post, machine, spelling in connection.execute(_TAGS.where(wanted)):
             tags[post, machine].append(spelling)
     return {
-        id: Post(user, item, tuple(tags[id, False]), from_micros(time), title, text, private, tuple(tags[id, True]))
-        for id, user, item, time, title, text, private in rows
+        id: Post(user, item, (*tags[id, False],), from_micros(time), title, text, private, (*tags[id, True],), modified)
+        for id, user, item, time, title, text, private, modified in rows
     }
 
 
@@ -55,58 +58,89 @@ def posts_of(
     return read_posts(connection, where, limit, newest_first=True)
 
 
+def items_of(connection: sa.Connection, user: str) -> Sequence[str]:
+    named = sa.select(items.c.name).join_from(posts, items, items.c.id == posts.c.item_id)
+    return connection.scalars(named.where(backlog.posts_by(user)).order_by(posts.c.id.desc())).all()
+
+
 def find_posts(connection: sa.Connection, pairs: Collection[tuple[str, str]]) -> dict[int, Post]:
     """The stored posts among these (user, item) pairs."""
-    item_ids = names.find_items(connection, (item for _, item in pairs))
-    user_ids = names.find_users(connection, (user for user, item in pairs if item in item_ids))
-    if not user_ids:
-        return {}
-    wanted = {(user_ids.get(user), item_ids.get(item)) for user, item in pairs}
-    candidates = sa.select(posts.c.id, posts.c.user_id, posts.c.item_id).where(
-        among(connection, posts.c.item_id, item_ids.values()), among(connection, posts.c.user_id, user_ids.values())
-    )
-    ids = [id for id, user, item in connection.execute(candidates) if (user, item) in wanted]
+    ids = _find_ids(connection, pairs)
     return read_posts(connection, among(connection, posts.c.id, ids)) if ids else {}
+
+
+def count_taggings(connection: sa.Connection, pairs: Collection[tuple[str, str]]) -> int:
+    theirs = among(connection, taggings.c.post_id, _find_ids(connection, pairs))
+    return connection.execute(sa.select(sa.func.count()).select_from(taggings).where(theirs)).scalar_one()
+
+
+def sizes_of(connection: sa.Connection, user: str, limit: int) -> dict[int, int]:
+    """The number of tags on each of the user's last posts, by id."""
+    tags = sa.select(sa.func.count()).where(taggings.c.post_id == posts.c.id).scalar_subquery()
+    last = sa.select(posts.c.id, tags).where(backlog.posts_by(user)).order_by(posts.c.id.desc()).limit(limit)
+    return {id: count for id, count in connection.execute(last)}
 
 
 def save_posts(write: Write, added: Sequence[Post], updated: dict[int, Post], deleted: Collection[int] = ()) -> None:
     connection = write.connection
-    saved = updated | dict(enumerate(added, write.take_ids("post", len(added))))
-    user_ids = names.intern_users(write, [post.user for post in saved.values()])
-    item_ids = names.intern_items(write, [post.item for post in saved.values()])
+    new = dict(enumerate(added, write.take_ids("post", len(added))))
+    saved = updated | new
+    user_ids = names.intern_users(write, [post.user for post in added])
+    item_ids = names.intern_items(write, [post.item for post in added])
     spelling_ids = names.intern_spellings(write, [t for post in saved.values() for t in post.tags + post.machine_tags])
-    old_items, old_spellings = _delete_rows(connection, [*updated, *deleted])
-    backlog.delete_rejections(connection, deleted)
-    post_rows = [
-        (id, user_ids[post.user], item_ids[post.item], to_micros(post.time), post.private, post.title, post.text)
-        for id, post in saved.items()
-    ]
+    old_items, old_spellings = _delete_posts(connection, deleted), _delete_taggings(connection, [*updated, *deleted])
+    if updated:
+        edits = [{"at": id} | dict(zip(_EDITED, _values(post), strict=True)) for id, post in updated.items()]
+        connection.execute(_UPDATE, edits)
+    post_rows = [(id, user_ids[post.user], item_ids[post.item], *_values(post)) for id, post in new.items()]
     tagging_rows = [
         (id, position, spelling_ids[tag], position >= len(post.tags))
         for id, post in saved.items()
         for position, tag in enumerate(post.tags + post.machine_tags)
     ]
-    bulk_insert(connection, posts, post_rows)
+    bulk_insert(connection, posts, post_rows, ("id", "user_id", "item_id", *_EDITED))
     bulk_insert(connection, taggings, tagging_rows)
     names.forget_unused_items(connection, old_items - set(item_ids.values()))
     names.forget_unused_spellings(connection, old_spellings - set(spelling_ids.values()))
     write.log("post", [*saved, *deleted])
 
 
-def delete_posts_of(connection: sa.Connection, user: int) -> int:
-    """Delete all of a user's posts without logging each, and return their number."""
-    ids = connection.scalars(sa.select(posts.c.id).where(posts.c.user_id == user)).all()
-    old_items, old_spellings = _delete_rows(connection, ids)
-    backlog.delete_rejections(connection, ids)
-    names.forget_unused_items(connection, old_items)
-    names.forget_unused_spellings(connection, old_spellings)
-    return len(ids)
+def set_modified(connection: sa.Connection, moments: Mapping[int, float | None]) -> None:
+    """Note that posts were written again unchanged. Followers need not hear of it."""
+    if len(set(moments.values())) == 1:
+        change = posts.update().where(among(connection, posts.c.id, moments))
+        connection.execute(change.values(modified=next(iter(moments.values()))))
+    elif moments:
+        connection.execute(_UPDATE, [{"at": id, "modified": moment} for id, moment in moments.items()])
 
 
-def _delete_rows(connection: sa.Connection, ids: Collection[int]) -> tuple[set[int], set[int]]:
-    """Delete posts, and return the items and spellings that they used."""
+def _values(post: Post) -> tuple[object, ...]:
+    return to_micros(post.time), post.private, post.title, post.text, post.modified
+
+
+def _find_ids(connection: sa.Connection, pairs: Collection[tuple[str, str]]) -> list[int]:
+    item_ids = names.find_items(connection, (item for _, item in pairs))
+    user_ids = names.find_users(connection, (user for user, item in pairs if item in item_ids))
+    if not user_ids:
+        return []
+    wanted = {(user_ids.get(user), item_ids.get(item)) for user, item in pairs}
+    candidates = sa.select(posts.c.id, posts.c.user_id, posts.c.item_id).where(
+        among(connection, posts.c.item_id, item_ids.values()), among(connection, posts.c.user_id, user_ids.values())
+    )
+    return [id for id, user, item in connection.execute(candidates) if (user, item) in wanted]
+
+
+def _delete_posts(connection: sa.Connection, ids: Collection[int]) -> set[int]:
+    """Return the items that they were on."""
     if not ids:
-        return set(), set()
-    of_posts = posts.delete().where(among(connection, posts.c.id, ids)).returning(posts.c.item_id)
-    of_tags = taggings.delete().where(among(connection, taggings.c.post_id, ids)).returning(taggings.c.spelling_id)
-    return set(connection.scalars(of_posts)), set(connection.scalars(of_tags))
+        return set()
+    backlog.delete_rejections(connection, ids)
+    return set(connection.scalars(posts.delete().where(among(connection, posts.c.id, ids)).returning(posts.c.item_id)))
+
+
+def _delete_taggings(connection: sa.Connection, ids: Collection[int]) -> set[int]:
+    """Return the spellings that they used."""
+    if not ids:
+        return set()
+    of_posts = taggings.delete().where(among(connection, taggings.c.post_id, ids))
+    return set(connection.scalars(of_posts.returning(taggings.c.spelling_id)))

@@ -53,6 +53,9 @@ state = Table(
     _required("erasures", BigInteger),
     Column("active_model", Integer),
     *(_required(f"next_{counter}", Integer) for counter in COUNTERS),
+    Column("salt", Text),
+    # When a post was last deleted or made private.
+    Column("withdrawn_at", Double),
 )
 
 changes = Table("changes", metadata, _key("revision", BigInteger), _key("kind", Text), _key("subject"), _key("detail"))
@@ -96,6 +99,8 @@ posts = Table(
     _required("private", Boolean),
     Column("title", Text),
     Column("text", Text),
+    # When it was last changed at the host, in seconds. NULL for a post that has only been imported.
+    Column("modified", Double),
     Index("posts_by_item", "item_id", "user_id", unique=True),
     Index("posts_by_user", "user_id", "id"),
 )
@@ -108,6 +113,26 @@ taggings = Table(
     _required("spelling_id", Integer, index=True),
     _required("machine", Boolean),
     sqlite_with_rowid=False,
+)
+
+tombstones = Table(
+    "tombstones",
+    metadata,
+    _key("digest", BigInteger),
+    _required("modified", Double),
+    _required("private", Boolean),
+    Column("time", Double),
+    _required("created_at", Double, index=True),
+    sqlite_with_rowid=False,
+)
+
+pending_parts = Table(
+    "pending_parts",
+    metadata,
+    _key("request", Text),
+    _key("part"),
+    _required("created_at", Double),
+    _required("data", LargeBinary),
 )
 
 # A row sets its post aside from the backlog, even if it names no tag.
@@ -207,6 +232,10 @@ models = Table(
     _required("created_at", Double),
     Column("activated_at", Double),
     Column("previous_id", Integer),
+    # It learned from no post with this id or a higher one.
+    Column("post_limit", Integer),
+    # When one of those that it may have learned from was first deleted or made private.
+    Column("withdrawn_at", Double),
 )
 
 _RULE = ("antecedent_1", "antecedent_2", "antecedent_3", "consequent", "posts", "confidence")

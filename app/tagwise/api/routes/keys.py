@@ -88,10 +88,12 @@ async def list_keys(call: Call, site: SiteInQuery = None) -> replies.Keys:
 
 
 @router.delete("/admin/keys/{id}", status_code=204)
-@needs("admin")
+@needs("admin", errors=(409,))
 async def revoke_key(call: Call, id: IdInPath, site: SiteInQuery = None) -> None:
-    """Revoke a key: at once in this process, and within a second in every other."""
-    await _on(call, _site(call, site), partial(keys.revoke_key, id=id))
+    """Revoke a key: at once in this process, and within a second in every other. The last admin key stays."""
+    site = _site(call, site)
+    has_other_admin = site != call.replica.db.site or call.replica.settings.admin_key is not None
+    await _on(call, site, partial(keys.revoke_key, id=id, has_other_admin=has_other_admin))
 
 
 def _site(call: Call, named: str | None) -> str:

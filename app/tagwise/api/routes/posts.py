@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 from fastapi import Query
 from pydantic import ConfigDict, Field, SkipValidation, ValidationError
+from starlette.responses import Response
 
 from tagwise import limits, replies
 from tagwise.api import rendering
@@ -14,13 +15,17 @@ from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Moment, Ta
 from tagwise.api.problems import as_request_error
 from tagwise.api.routing import Router, needs
 from tagwise.errors import NotFound
-from tagwise.records import PostWrite
+from tagwise.records import Deletion, Post, PostWrite
 from tagwise.services import posts
+from tagwise.services.writing import erasing, steps
 
 router = Router("Posts")
 
 Checked = TypeVar("Checked", bound=Body)
 _POSTS_A_TURN = 32
+_MODIFIED = "When the change was made at the host. It loses to a newer write, deletion or erasure."
+Modified = Annotated[Moment | None, Field(description=_MODIFIED)]
+ModifiedInQuery = Annotated[Moment | None, Query(description=_MODIFIED)]
 
 
 class PostBody(Body):
@@ -39,9 +44,11 @@ class PostBody(Body):
     machine_tags: Tags | None = Field(
         default=None, description="Stored, but not learned from until they come back in `tags`."
     )
+    modified: Modified = None
 
-    def write(self) -> PostWrite:
-        return PostWrite(self.item, self.tags, self.timestamp, self.title, self.text, self.private, self.machine_tags)
+    def write(self, modified: float | None = None) -> PostWrite:
+        fields = self.tags, self.timestamp, self.title, self.text, self.private, self.machine_tags
+        return PostWrite(self.item, *fields, modified if self.modified is None else self.modified)
 
 
 class UserPost(PostBody):
@@ -52,15 +59,19 @@ class UserPost(PostBody):
     user: User
 
 
-class PostBatch(Body):
+class Batch(Body):
+    modified: Moment | None = Field(default=None, description="For each change that has no `modified` of its own.")
+
+
+class PostBatch(Batch):
     posts: list[SkipValidation[PostBody]] = Field(max_length=limits.MAX_BATCH)
 
 
-class MixedBatch(Body):
+class MixedBatch(Batch):
     posts: list[SkipValidation[UserPost]] = Field(max_length=limits.MAX_BATCH)
 
 
-class AllPosts(Body):
+class AllPosts(Batch):
     posts: list[SkipValidation[PostBody]] = Field(max_length=limits.MAX_REPLACE)
 
 
@@ -75,31 +86,33 @@ async def _checked(model: type[Checked], unchecked: Sequence[object]) -> AsyncIt
             await asyncio.sleep(0)
 
 
-@router.post("/users/{user}/posts")
-@needs("write")
-async def write_post(call: Call, user: UserInPath, post: PostBody) -> replies.Post:
-    """Create the user's post on an item, or replace its tags."""
-    private = call.context.settings.default_private
-    written = await call.replica.write(posts.write_posts, user, [post.write()], default_private=private)
-    return rendering.post(written.posts[0])
+@router.post("/users/{user}/posts", response_model=replies.WrittenPost)
+@needs("write", direct=PostBody)
+async def write_post(call: Call, user: UserInPath, post: PostBody) -> Response:
+    """Create the user's post on an item, or replace its tags. The answer is the post as it now stands."""
+    outcome = await call.replica.committer.commit(user, post.write())
+    reply = rendering.post(outcome.after or Post(user, post.item, private=True))
+    return rendering.as_json({**reply, "ignored": True, "deleted": not outcome.after} if outcome.ignored else reply)
 
 
 @router.post("/users/{user}/posts/batch")
 @needs("write", max_body=limits.MAX_BATCH_BYTES)
 async def write_posts(call: Call, user: UserInPath, batch: PostBatch) -> replies.Written:
     """Write many posts of one user: all of them, or none."""
-    writes = [post.write() async for post in _checked(PostBody, batch.posts)]
-    private = call.context.settings.default_private
-    return rendering.written(await call.replica.write(posts.write_posts, user, writes, default_private=private))
+    return await _write(call, [(user, post.write(batch.modified)) async for post in _checked(PostBody, batch.posts)])
 
 
 @router.post("/posts/batch")
 @needs("write", max_body=limits.MAX_BATCH_BYTES)
 async def write_posts_of_users(call: Call, batch: MixedBatch) -> replies.Written:
     """Write posts of any users: all of them, or none. A line of `tagwise export` is such a post."""
-    writes = [(post.user, post.write()) async for post in _checked(UserPost, batch.posts)]
-    private = call.context.settings.default_private
-    return rendering.written(await call.replica.write(posts.write_batch, writes, default_private=private))
+    writes = [(post.user, post.write(batch.modified)) async for post in _checked(UserPost, batch.posts)]
+    return await _write(call, writes)
+
+
+async def _write(call: Call, writes: Sequence[tuple[str, PostWrite]]) -> replies.Written:
+    writing = steps.write_batch(call.replica.db, writes, default_private=call.context.settings.default_private)
+    return rendering.written(await call.replica.committer.run(writing))
 
 
 @router.put("/users/{user}/posts")
@@ -110,10 +123,13 @@ async def replace_posts(
     wanted: AllPosts,
     dry_run: Annotated[bool, Query(description="Report what would change, and change nothing.")] = False,
 ) -> replies.Replaced:
-    """Write these posts and delete the user's others, in one transaction."""
-    writes = [post.write() async for post in _checked(PostBody, wanted.posts)]
+    """Write these posts and delete the user's others: all of it, or none."""
+    writes = [post.write(wanted.modified) async for post in _checked(PostBody, wanted.posts)]
     private = call.context.settings.default_private
-    done = await call.replica.write(posts.replace_posts, user, writes, default_private=private, dry_run=dry_run)
+    replacing = steps.replace_posts(
+        call.replica.db, user, writes, default_private=private, dry_run=dry_run, modified=wanted.modified
+    )
+    done = await call.replica.committer.run(replacing)
     return {**rendering.written(done), "deleted": done.deleted, "deleted_items": done.deleted_items, "dry_run": dry_run}
 
 
@@ -140,13 +156,22 @@ async def list_posts(
 
 @router.delete("/users/{user}/posts")
 @needs("write")
-async def delete_post(call: Call, user: UserInPath, item: ItemInQuery) -> replies.Deleted:
-    """Delete the user's post on an item. It is safe to repeat."""
-    return {"deleted": await call.replica.write(posts.delete_post, user, item)}
+async def delete_post(
+    call: Call, user: UserInPath, item: ItemInQuery, modified: ModifiedInQuery = None
+) -> replies.DeletedPost:
+    """Delete the user's post on an item. With `modified`, it is safe to repeat at any later time."""
+    done = (await call.replica.committer.commit(user, Deletion(item, modified))).as_deleted()
+    if done.ignored:
+        return {"deleted": False, "ignored": True, "post": rendering.post(done.post) if done.post else None}
+    return {"deleted": done.deleted}
 
 
 @router.delete("/users/{user}")
 @needs("write")
-async def erase_user(call: Call, user: UserInPath) -> replies.Deleted:
-    """Erase the user: their posts, dismissals and bound keys, and their rows in every model. It is safe to repeat."""
-    return {"deleted": await call.replica.write(posts.erase_user, user)}
+async def erase_user(call: Call, user: UserInPath, modified: ModifiedInQuery = None) -> replies.Erased:
+    """Erase the user: their posts, dismissals and bound keys, and their rows in every model.
+
+    With `modified`, a repeat is ignored, and so spares a user who has come back since.
+    """
+    done = await call.replica.committer.run(erasing.erase_user(call.replica.db, user, modified))
+    return {"deleted": False, "ignored": True} if done.ignored else {"deleted": done.deleted}

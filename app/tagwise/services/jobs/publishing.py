@@ -27,13 +27,14 @@ def publish(
     """
     summary = orjson.loads(orjson.dumps(model.summary, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS))
     with _holding(lease) as write:
-        number = models.stage(write, posts, summary)
+        started_at = lease.check(write.connection).started_at
+        number = models.stage(write, posts, summary, started_at)
     result: dict[str, Any] = summary | {"model": number}
     try:
         _stage(lease, model, number, erasures, progress)
         with _holding(lease) as write:
             models.activate(write, number, changed_posts)
-            models.discard_old(write, keep)
+            models.discard_old(write, keep, started_at)
             lease.complete(write.connection, result)
     except Exception:
         with suppress(Unavailable), writing(lease.db) as write:

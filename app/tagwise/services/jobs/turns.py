@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from tagwise.errors import TagwiseError
 from tagwise.services.jobs import retraining
 from tagwise.services.opening import current_database
+from tagwise.services.writing.upkeep import keep_up
 from tagwise.settings import Settings
 from tagwise.sites import DEFAULT_SITE, Site, in_share
 from tagwise.storage import directory, jobs, views
@@ -96,12 +97,13 @@ class Turns:
     def _ask(self, watched: _Watched) -> None:
         if watched.site:
             current_database(self._db, self._settings, watched.site)
+        more_upkeep = keep_up(watched.db)
         with watched.db.snapshot() as connection:
             watched.seen, need = read_state(connection).revision, need_of(connection, self._settings)
         self._line_up(watched.db.store, need)
         # The default site announces nothing, and a running job's end or death is not announced either.
         pause = 0.0 if watched.site is None else _RETRY_SECONDS if need == "running" else self._pause()
-        watched.ask_at = watched.asked_at + pause
+        watched.ask_at = watched.asked_at + (min(pause, _RETRY_SECONDS) if more_upkeep else pause)
 
     def _pause(self) -> float:
         """Half the interval between trainings, within bounds, and long enough to ask at most ten sites a second."""

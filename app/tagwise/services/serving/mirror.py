@@ -1,5 +1,6 @@
 """A library and keyring in memory, and how they take up changes."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from typing import Literal, Protocol
 
@@ -9,6 +10,8 @@ from tagwise.services.keys import Keyring
 from tagwise.services.loading import Snapshot
 from tagwise.settings import Settings
 from tagwise.storage.following import Changes
+
+_log = logging.getLogger(__name__)
 
 
 class Listener(Protocol):
@@ -31,6 +34,8 @@ class Mirror:
         self.needs_reload = False
         self.has_gap = False
         """Whether it has missed changes, and so may hold what has been deleted."""
+        self.failed = False
+        """Whether a change broke off in the middle. Its library may then be neither asked nor changed again."""
         self._aliases = snapshot.aliases
 
     def apply(self, changes: Changes, listener: Listener | None = None) -> Iterator[None]:
@@ -38,6 +43,15 @@ class Mirror:
         self.has_gap |= not changes.complete
         self.needs_reload |= self.has_gap or bool(changes.logged["reload"])
         self.keyring.update(changes.logged["key"], changes.keys)
+        if not self.failed:
+            try:
+                yield from self._change_library(changes, listener)
+            except Exception:
+                _log.exception("Taking up a change failed. Answers stop until the data has been loaded again.")
+                self.failed = self.needs_reload = True
+        self.revision = changes.revision
+
+    def _change_library(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
         # Removals come first, since a removed name or post may have come back under a new id.
         yield from self._remove(changes)
         yield from self._put_names(changes)
@@ -46,7 +60,6 @@ class Mirror:
             self.library.dismiss(user, item, dismissed)
             yield
         yield from self._put_views(changes, listener)
-        self.revision = changes.revision
 
     def _put_views(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
         library = self.library

@@ -7,7 +7,7 @@ that are then swapped in between two requests.
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -17,6 +17,7 @@ from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.services.loading import load_model, load_snapshot
 from tagwise.services.serving.background import build, whenever
+from tagwise.services.serving.committing import Committer
 from tagwise.services.serving.host import Host
 from tagwise.services.serving.link import Link
 from tagwise.services.serving.mirror import Listener, Mirror
@@ -54,6 +55,7 @@ class Replica:
         """Whether its site has been deleted."""
         self._host, self._owns_host = host or Host(db), host is None
         self._link = Link(self._host)
+        self.committer = Committer(self.write, settings.default_private)
         self._active_model: int | None = None
         self._loaded_model: int | None = None
         self._current_at = self._fetched_at = 0.0
@@ -67,7 +69,9 @@ class Replica:
             self._mirror = await self._load_mirror()
             self._engine = Engine(self._mirror.library, ServedModel.none())
             await self.catch_up()
-            await self.settle()
+            # Live counts answer while a model that this machine fails to load is tried again, and logged.
+            with suppress(Exception):
+                await self.settle()
             await self.catch_up()
             self._stack = stack.pop_all()
         self._host.listeners[self.db.store] = self._hear
@@ -84,6 +88,8 @@ class Replica:
 
     @property
     def engine(self) -> Engine:
+        if self._mirror.failed:
+            raise Unavailable("This server is loading its data again after a fault. Try again shortly.")
         if not self.ready:
             raise Unavailable("This server has lost the database, and may hold what has since been deleted.")
         return self._engine
@@ -95,7 +101,7 @@ class Replica:
 
     @property
     def ready(self) -> bool:
-        return self.lag <= self.settings.stale_seconds
+        return self.lag <= self.settings.stale_seconds and not self._mirror.failed
 
     @property
     def writable(self) -> bool:
@@ -163,9 +169,11 @@ class Replica:
         """Bring a mirror up to date and serve from it. The caller holds `_following`."""
         fetched_at = time.monotonic()
         self._active_model = await self._advance(mirror, listener)
-        self._fetched_at = fetched_at
         if mirror is not self._mirror:
+            if mirror.failed:
+                raise Unavailable("The data that was loaded again failed to catch up.")
             self._mirror, self._engine = mirror, Engine(mirror.library, self._engine.model)
+        self._fetched_at = fetched_at
         if not mirror.has_gap:
             self._current_at = max(self._current_at, fetched_at)
         if mirror.needs_reload or self._active_model != self._loaded_model:
@@ -175,16 +183,10 @@ class Replica:
         """Apply the changes that a mirror lacks, and return the number of the active model."""
         changes = await self._link.call(self._link.followers, partial(read_changes, self.db, mirror.revision))
         pause_at = time.monotonic() + SLICE_SECONDS
-        try:
-            for _ in mirror.apply(changes, listener):
-                if time.monotonic() > pause_at:
-                    await asyncio.sleep(0)
-                    pause_at = time.monotonic() + SLICE_SECONDS
-        except Exception:
-            # A library that failed in mid-change cannot be trusted, and would fail again on the same change.
-            mirror.needs_reload = True
-            self._outdated.set()
-            raise
+        for _ in mirror.apply(changes, listener):
+            if time.monotonic() > pause_at:
+                await asyncio.sleep(0)
+                pause_at = time.monotonic() + SLICE_SECONDS
         return changes.active_model
 
     async def _reload(self) -> None:

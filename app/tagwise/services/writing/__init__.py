@@ -1,0 +1,1 @@
+"""How changes to posts are checked, ordered and committed."""
