@@ -17,7 +17,7 @@ from tagwise import replies
 from tagwise.core.insight.shapes import DuplicatePage, Profile, RelatedTags, RulePage, TagPage, UserPage
 from tagwise.core.items.queries import ItemAnswer
 from tagwise.core.model.granularity import Granularity
-from tagwise.core.tags.queries import TagAnswer
+from tagwise.core.tags.queries import TagAnswer, TagSuggestion
 from tagwise.records import Scope, check_user
 from tagwise.sites import check_site
 
@@ -88,6 +88,21 @@ class Entry(TypedDict, total=False):
     text: str | None
     tags: list[str] | None
     timestamp: Moment | None
+
+
+class Page(TypedDict, total=False):
+    item: Required[str]
+    title: str | None
+    text: str | None
+
+
+class Proposing(TypedDict, total=False):
+    n: int
+    min_score: float
+    deny: list[str]
+    own_only: bool
+    new_tags: bool
+    spaces: bool
 
 
 class ApiError(Exception):
@@ -312,6 +327,33 @@ class Client:
     def delete_site(self, site: str) -> None:
         self.request(object, "DELETE", f"/admin/sites/{check_site(site)}")
 
+    def connectors(self, user: str | None = None) -> list[replies.Connector]:
+        path = "/admin/connectors" if user is None else _of(user, "/connectors")
+        return self.request(replies.Connectors, "GET", path)["connectors"]
+
+    def forget_connector(self, user: str, name: str) -> bool:
+        return self.request(replies.Deleted, "DELETE", _of_connector(user, name))["deleted"]
+
+    def start_connector_pass(
+        self, user: str, name: str, host: str, url: str, *, create: bool = True
+    ) -> replies.ConnectorPass:
+        body = {"host": host, "url": url, "create": create}
+        return self.request(replies.ConnectorPass, "POST", f"{_of_connector(user, name)}/pass", body)
+
+    def save_connector_pass(
+        self, user: str, name: str, lease: str, memory: dict[str, str | None], run: replies.ConnectorRun | None = None
+    ) -> None:
+        self.request(object, "PUT", f"{_of_connector(user, name)}/pass", {"lease": lease, "memory": memory, "run": run})
+
+    def prepare_backlog(self, user: str) -> bool:
+        return self.request(replies.Prepared, "POST", _of(user, "/backlog/preparation"))["ready"]
+
+    def propose_tags(
+        self, user: str, pages: Iterable[Page], **proposing: Unpack[Proposing]
+    ) -> dict[str, list[TagSuggestion]]:
+        body = {"pages": list(pages), **proposing}
+        return self.request(replies.Proposals, "POST", _of(user, "/backlog/proposals"), body)["tags"]
+
     def retrain(self) -> replies.Job:
         return self.request(replies.Job, "POST", "/admin/retrain")
 
@@ -349,3 +391,8 @@ def _modified(moment: Moment | None) -> float | str:
 def _of(user: str, rest: str) -> str:
     """The ids `.` and `..` are refused here, because httpx would resolve them to another route."""
     return f"/users/{quote(check_user(user), safe='')}{rest}"
+
+
+def _of_connector(user: str, name: str) -> str:
+    """Dots are escaped too, or the name `..` would turn forgetting a connector into erasing its user."""
+    return _of(user, "/connectors/" + quote(name, safe="").replace(".", "%2E"))

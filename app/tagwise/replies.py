@@ -1,12 +1,12 @@
 """The JSON that the HTTP API answers with, shared by the server and the client. See also `core.queries`."""
 
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from tagwise.core.model.granularity import Granularity
-from tagwise.core.tags.queries import TagAnswer
+from tagwise.core.tags.queries import TagAnswer, TagSuggestion
 from tagwise.records import JobKind, JobState, Scope
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"}, examples=["2026-01-05T10:00:00Z"])]
@@ -159,6 +159,51 @@ class NewKey(Key):
 
 class Keys(TypedDict):
     keys: list[Key]
+
+
+ConnectorMode = Literal["preview", "write", "undo"]
+
+
+class ConnectorRun(TypedDict):
+    state: Literal["succeeded", "failed"]
+    mode: ConnectorMode
+    started_at: Time
+    finished_at: Time
+    error: str | None
+    bookmarks: Annotated[int, Field(description="How many were read from the host.")]
+    mirrored: Annotated[int, Field(description="Posts that were new or had changed.")]
+    deleted: int
+    skipped: Annotated[int, Field(description="Bookmarks that cannot be stored, or that the host would not change.")]
+    untagged: int
+    tagged: Annotated[int, Field(description="Bookmarks tagged, or that a preview would tag, or that an undo cleared.")]
+    min_score: float
+    precision: Annotated[float | None, Field(description="The share of right tags among those for held-out posts.")]
+    held_out: int
+
+
+class Connector(TypedDict):
+    user: str
+    name: str
+    host: Annotated[str, Field(examples=["linkding"])]
+    url: Annotated[str, Field(examples=["https://links.example"])]
+    last_run: Annotated[ConnectorRun | None, Field(description="Null until a pass has ended.")]
+
+
+class Connectors(TypedDict):
+    connectors: list[Connector]
+
+
+class ConnectorPass(TypedDict):
+    lease: str
+    memory: Annotated[dict[str, str], Field(description="What earlier passes saved. Its form is the connector's own.")]
+
+
+class Prepared(TypedDict):
+    ready: bool
+
+
+class Proposals(TypedDict):
+    tags: Annotated[dict[str, list[TagSuggestion]], Field(description="By item, the best first.")]
 
 
 class Job(TypedDict):

@@ -27,6 +27,7 @@ ROUTERS = [
     "merges",
     "keys",
     "sites",
+    "connectors",
     "jobs",
     "imports",
     "models",

@@ -190,6 +190,27 @@ keys = Table(
     Column("expires_at", Double, index=True),
 )
 
+connectors = Table(
+    "connectors",
+    metadata,
+    # By name, since a connector runs before its user has a post.
+    _key("user_name", Text),
+    _key("name", Text),
+    _required("host", Text),
+    _required("url", Text),
+    _required("lease", Text),
+    Column("last_run", JSON(none_as_null=True)),
+)
+
+connector_memory = Table(
+    "connector_memory",
+    metadata,
+    _key("user_name", Text),
+    _key("name", Text),
+    _key("key", Text),
+    _required("value", Text),
+)
+
 jobs = Table(
     "jobs",
     metadata,

@@ -1,0 +1,66 @@
+"""Tags for a connector's bookmarks, from a model and vectors that have caught up with what it mirrored."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from tagwise.core.tags.queries import TagQuery, TagSuggestion
+from tagwise.records import Post
+from tagwise.services import backlog
+from tagwise.services.jobs import retraining
+from tagwise.services.jobs.queueing import request_training
+from tagwise.services.serving.replica import Replica
+from tagwise.settings import Settings
+from tagwise.storage import dialects, jobs, models
+from tagwise.storage.database import Database
+
+NO_WORKER_SECONDS = 60
+"""A training that has been queued for this long, with no job before it, has no worker to wait for."""
+
+
+def needs_training(db: Database, settings: Settings, *, patient: bool = False) -> bool:
+    """As for automatic training, but a small library need not reach the minimum, nor an impatient one the interval."""
+    with db.snapshot() as connection:
+        eager: dict[str, float] = {"retrain_min_changes": 1}
+        if not patient and (jobs.last_failed_training(connection) or 0) <= _trained_at(connection):
+            eager["retrain_interval_seconds"] = 0
+        return retraining.is_due(connection, settings.model_copy(update=eager))
+
+
+def await_training(db: Database, settings: Settings, *, patient: bool) -> bool:
+    """Queue a training if one is needed, and say whether there is one to wait for."""
+    if not needs_training(db, settings, patient=patient):
+        return False
+    with db.snapshot() as connection:
+        if jobs.live_job(connection):
+            return True
+        if queued := [job.created_at for job in jobs.unfinished(connection) if job.kind == "train"]:
+            return dialects.now(connection) - min(queued) < NO_WORKER_SECONDS
+    request_training(db)
+    return True
+
+
+async def has_caught_up(replica: Replica, user: str) -> bool:
+    """Load the active model, and say whether all the user's texts have their vectors."""
+    await replica.catch_up()
+    await replica.settle()
+    return True
+
+
+async def propose(replica: Replica, posts: Sequence[Post], query: TagQuery) -> dict[str, list[TagSuggestion]]:
+    """By item, and without the tags that the user rejected in the review queue."""
+    rejected = await replica.read(backlog.rejected_tags, query.user)
+    proposed = {}
+    for post in posts:
+        deny = [*query.deny, *rejected.get(post.item, ())]
+        asked = replace(query, item=post.item, title=post.title, text=post.text, deny=deny)
+        proposed[post.item] = replica.engine.suggest_tags(asked)["tags"]
+        await asyncio.sleep(0)
+    return proposed
+
+
+def _trained_at(connection: sa.Connection) -> float:
+    model = models.active_model(connection)
+    return model.activated_at if model else 0
