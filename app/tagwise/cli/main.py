@@ -23,6 +23,9 @@ COMMANDS: dict[str, str] = {
     "migrate": "migrate:migrate",
     "keys": "keys:keys",
     "models": "models:models",
+    "sites": "sites:sites",
+    "backup": "backups:backup",
+    "restore": "backups:restore",
 }
 
 

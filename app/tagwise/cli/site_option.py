@@ -20,6 +20,9 @@ class SiteAwareGroup(TyperGroup):
 
 def _add_option(group: TyperGroup, top: bool) -> None:
     for name, command in group.commands.items():
+        if top and name == "sites":
+            # These name their site as an argument.
+            continue
         if isinstance(command, TyperGroup):
             _add_option(command, top=False)
         elif not any("--site" in parameter.opts for parameter in command.params):

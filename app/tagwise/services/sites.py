@@ -22,6 +22,22 @@ def new_site(db: Database, name: str, revision: str = "head") -> Iterator[Databa
     """An empty site at a schema revision. It is brought up to date and takes its name when the block ends."""
     if check_site(name) == DEFAULT_SITE or directory.find_site(db, name):
         raise Conflict(f"There is already a site {name}.")
+    with _unnamed_store(db, name, revision) as site:
+        yield site
+        migrating.migrate(site)
+        directory.name_store(site, migrating.known_revisions()[-1], read_revision(site))
+
+
+@contextmanager
+def scratch_store(db: Database, revision: str) -> Iterator[Database]:
+    """Empty tables at a schema revision, which are dropped when the block ends."""
+    with _unnamed_store(db, "", revision) as scratch:
+        yield scratch
+    _remove(scratch)
+
+
+@contextmanager
+def _unnamed_store(db: Database, name: str, revision: str) -> Iterator[Database]:
     site = None
     try:
         site = directory.reserve_store(db, name)
@@ -29,8 +45,6 @@ def new_site(db: Database, name: str, revision: str = "head") -> Iterator[Databa
             db.stores.create(site.store)
         migrating.migrate(site, revision)
         yield site
-        migrating.migrate(site)
-        directory.name_store(site, migrating.known_revisions()[-1], read_revision(site))
     except BaseException as error:
         if site:
             with suppress(Unavailable):
