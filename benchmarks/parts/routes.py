@@ -34,7 +34,7 @@ def routes(site: Site, seconds: int) -> dict:
         with Stopwatch(server.url) as stopwatch:
 
             def send(name: str, body=b"", id=None, **query) -> dict:
-                method, path = name.replace("/users/{user}", WRITER).replace("{id}", str(id)).split()[:2]
+                method, path = re.sub(r"{id}|{site}", str(id), name.replace("/users/{user}", WRITER)).split()[:2]
                 times[name].append(stopwatch.time(Request(method, f"{path}?{urlencode(query)}", body).encoded()))
                 return json.loads(stopwatch.body or "{}")
 
@@ -115,6 +115,7 @@ def _writes(send: Send, some: list[Visit]) -> None:
 
 def _rare_changes(send: Send, some: list[Visit]) -> None:
     """These reload the posts or the model, or run a job, so each is sent once."""
+    send("DELETE /admin/sites/{site}", id=send("POST /admin/sites", {"site": "benchmark"})["site"])
     first, second = list(dict.fromkeys(visit.tags[0] for visit in some))[:2]
     send("DELETE /admin/tags/merges/{id}", id=send("POST /admin/tags/merge", {"tags": [first], "into": second})["id"])
     models = [model for model in send("GET /admin/models")["models"] if model["available"]]

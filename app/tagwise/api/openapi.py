@@ -1,5 +1,6 @@
 """The OpenAPI document: FastAPI's, completed with each route's keys and errors from its rule."""
 
+import json
 from collections.abc import Sequence
 from http import HTTPStatus
 from importlib.metadata import version
@@ -50,12 +51,21 @@ def describe(routes: Sequence[GuardedRoute]) -> dict[str, Any]:
     components["schemas"] |= problem.pop("$defs") | {"Problem": problem}
     for unused in "HTTPValidationError", "ValidationError":
         components["schemas"].pop(unused, None)
+    for schema in components["schemas"].values():
+        for field in schema.get("properties", {}).values():
+            _describe_default(field)
     components["securitySchemes"] = _SECURITY_SCHEMES
     components["responses"] = {f"Error{status}": _error(status) for status in _ERRORS}
     for route in routes:
         for method in (route.methods or ()) if route.include_in_schema else ():
             _complete(document["paths"][route.path_format][method.lower()], route)
     return document
+
+
+def _describe_default(field: dict[str, Any]) -> None:
+    """Generators of TypeScript take a field with a `default` for one that is always there, and so demand it."""
+    if (default := field.pop("default", None)) is not None:
+        field["description"] = f"{field.get('description', '')} Default: `{json.dumps(default)}`.".strip()
 
 
 def _complete(operation: dict[str, Any], route: GuardedRoute) -> None:
