@@ -15,13 +15,15 @@ from hypothesis import strategies as st
 from tagwise import limits
 from tagwise.errors import Invalid
 from tagwise.formats import delimited
-from tests.formats import test_bookmarks, test_research_sets, test_tables
+from tests.formats import test_bookmarks, test_research_sets, test_tables, test_tools
 from tests.formats.reading import read
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
 
 SEEDS = {
     **test_bookmarks.EXPORTS,
+    **test_tools.EXPORTS,
+    "Pinboard XML": test_tools.DOTTED["Pinboard XML"],
     "csv": test_tables.PLAIN,
     "utf-16": test_tables.PLAIN.encode("utf-16"),
     "gzip": gzip.compress(test_tables.PLAIN.encode(), mtime=0),

@@ -31,6 +31,12 @@ def time_of(posts_in):
         "3/25/24 10:00 AM",
         "March 25, 2024 10:00",
         "Mon, 25 Mar 2024 06:00:00 EDT",
+        "2024-03-25 02:00 PST",
+        "2024-03-25 21:00 AEDT",
+        "2024-03-25 11:00 CET",
+        "2024-03-25 10:00 GMT",
+        "2024-03-25 19:00 JST",
+        "2024-03-25 05:00 CDT",
         "25/Mar/2024:13:00:00 +0300",
         "Mon Mar 25 2024 11:00:00 GMT+0100 (Central European Standard Time)",
     ],
@@ -44,7 +50,9 @@ def test_undated(time_of, text):
     assert time_of(text) is None
 
 
-@pytest.mark.parametrize("text", ["10:00", "March 25", "2024-02-30", "25 March 2024 10:00 IST", "1e99", "yesterday"])
+@pytest.mark.parametrize(
+    "text", ["10:00", "March 25", "2024-02-30", "25 March 2024 10:00 IST", "2024-03-25 10:00 CST", "1e99", "yesterday"]
+)
 def test_what_would_need_a_guess_is_rejected(time_of, text):
     with pytest.raises(Invalid, match="not a date"):
         time_of(text)

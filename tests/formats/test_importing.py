@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+from dataclasses import replace
 
 import pytest
 import sqlalchemy as sa
@@ -17,6 +18,7 @@ from tagwise.services.importing import import_files
 from tagwise.storage import revisions, schema
 from tagwise.storage.exporting import all_entries, all_posts
 from tagwise.storage.importing import first_load, publishing
+from tests.formats import test_tools
 
 HEADER = "user,item,tag,timestamp,private,title\n"
 
@@ -229,3 +231,61 @@ def test_an_exported_catalogue_imports_unchanged(db, load, format):
     export_catalogue(db, out := io.StringIO(), format)
     summary = load(out.getvalue())
     assert (summary.files[0].rows_read, summary.items_added, summary.items_updated, summary.posts_added) == (2, 0, 0, 0)
+
+
+@pytest.mark.parametrize("direct", [False, True])
+def test_catalogue_entries_carry_tags_and_a_time(db, load, monkeypatch, direct):
+    def entries():
+        with db.snapshot() as connection:
+            return [(entry.item, entry.tags, entry.time) for entry in all_entries(connection)]
+
+    monkeypatch.setattr(first_load, "LEAST_ROWS", 0 if direct else 10**9)
+    load("item,title,tags,timestamp\na,A,x|X|y,5\nb,B,x|z,\nc,C,,7\n")
+    assert entries() == [("a", ("x", "y"), 5), ("b", ("x", "z"), None), ("c", (), 7)]
+    assert load("url,tags,time\na,x,\nb,,6\nc,,7\nd,w|x,\n", catalogue=True).items_updated == 2
+    assert entries() == [("a", ("x",), 5), ("b", ("x", "z"), 6), ("c", (), 7), ("d", ("w", "x"), None)]
+    assert {row.text for row in everything(db)["spellings"]} == {"x", "z", "w"}
+    for format in (ExportFormat.JSONL, ExportFormat.CSV):
+        export_catalogue(db, out := io.StringIO(), format)
+        summary = load(out.getvalue(), catalogue=True)
+        assert (summary.files[0].rows_read, summary.items_added, summary.items_updated) == (4, 0, 0)
+
+
+@pytest.mark.parametrize("direct", [False, True])
+def test_the_summary_says_who_owns_the_posts_and_who_will_see_them(load, monkeypatch, direct):
+    def audience(*contents, **options):
+        dry, real = load(*contents, **options, dry_run=True), load(*contents, **options)
+        assert replace(dry, dry_run=False) == real
+        return real.posts_public, real.posts_private, real.owners, real.owner_count
+
+    monkeypatch.setattr(first_load, "LEAST_ROWS", 0 if direct else 10**9)
+    assert audience(HEADER + "v,a,t,,,\nu,a,t,,yes,\nu,b,t,,,\nu,c,t,,,\n") == (3, 1, ["u", "v"], 2)
+    assert audience("url,private\na,no\nb,\nc,yes\nd,\n", user="u") == (1, 3, ["u"], 1)
+    assert audience("url,private\nb,\ne,\n", user="u", replace=True) == (1, 1, ["u"], 1)
+    assert audience("item,title\na,A\n") == (0, 0, [], 0)
+
+
+@pytest.mark.parametrize("format", ExportFormat)
+def test_a_dotted_tag_stays_private_through_an_export(db, load, format):
+    load("user,item,tag\nu,a,.y\n")
+    load(test_tools.DOTTED["Pinboard JSON"], user="u")
+    export_posts(db, out := io.StringIO(), format)
+    posts.erase_user(db, "u")
+    load(out.getvalue())
+    assert [(post.tags, post.private) for post in stored(db)] == [((".y", "x"), True), (("x", "a.b"), False)]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "named"),
+    [
+        ("url,tags\na,t\n", {}, "`user=ID`"),
+        ("url,time\na,01/02/2024\n", {"user": "u"}, "`dates=day-first`"),
+        ('url,tags\na,"t\n', {"user": "u"}, "`quotes=false`"),
+        ("url,time\na,soon\n", {"user": "u", "replace": True}, "`replace=true`"),
+        ("a,b\n1,2\n", {}, "`column=FIELD=NAME`"),
+    ],
+)
+def test_over_http_messages_name_parameters_and_not_flags(load, content, options, named):
+    with pytest.raises(Invalid, match=named) as error:
+        load(content, **options, over_http=True)
+    assert "--" not in str(error.value)

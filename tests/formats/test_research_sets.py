@@ -71,3 +71,19 @@ def test_stack_exchange_questions(file):
 def test_xml_entities_are_not_expanded(posts_in):
     with pytest.raises(Invalid, match="document type"):
         posts_in(STACK.replace("<posts>", '<!DOCTYPE posts [<!ENTITY a "aaaa">]>\n<posts>'))
+
+
+@pytest.mark.parametrize("control", ["&#x0E;", "&#x1b;", "&#8;", "&#xFFFF;", "&#xD83D;", "\x0c"])
+def test_a_control_character_stops_nothing(posts_in, control):
+    assert posts_in(STACK.replace("Why?", f"Why{control}not?"))["5", "1"].title == "Why not?"
+
+
+def test_a_carriage_return_within_a_field_cuts_no_row(file):
+    def publication(id, hash, note):
+        return "\t".join([id, *["\\N"] * 25, note, "h0", hash, "h2", "book", "Two\rparts", "\\N", "\\N", "1970\r\n"])
+
+    file(publication("100", "first", "a\rb") + publication("101", "second", "a\r\\\nb"), "bibtex")
+    posts = read(file(TAS, "tas"))[0]
+    assert {item: post.title for (_, item), post in posts.items()} == dict.fromkeys(
+        ["bibtex:first", "bibtex:second"], "Two parts"
+    )

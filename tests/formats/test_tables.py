@@ -35,6 +35,7 @@ SAME = {
     "byte-order mark": PLAIN.encode("utf-8-sig"),
     "utf-16": PLAIN.encode("utf-16"),
     "utf-16 without a mark": PLAIN.encode("utf-16-le"),
+    "windows-1252": PLAIN.encode("cp1252"),
     "gzip": gzip.compress(PLAIN.encode()),
 }
 
@@ -44,10 +45,14 @@ def test_a_table_reads_the_same_however_it_was_saved(posts_in, variant):
     assert posts_in(SAME[variant]) == POSTS
 
 
-def test_an_uncertain_encoding_is_asked_for(posts_in):
-    with pytest.raises(Invalid, match="--encoding"):
-        posts_in(PLAIN.encode("cp1252"))
-    assert posts_in(PLAIN.encode("cp1252"), encoding="windows-1252") == POSTS
+def test_a_stated_encoding_overrules_the_guess(posts_in):
+    assert posts_in(PLAIN.encode("mac-roman"), encoding="mac-roman") == POSTS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(posts_in, encoding):
+    content = "user,item,title,tag\n" + f"u,a,{'x' * 3000},t\n" * 800 + "u,b,,crème brûlée\n"
+    assert posts_in(content.encode(encoding))["u", "b"].tags == ["crème brûlée"]
 
 
 def test_an_evident_encoding_is_used_and_reported(file):
@@ -58,7 +63,7 @@ def test_an_evident_encoding_is_used_and_reported(file):
 
 def test_a_late_stray_byte_is_found_by_line(posts_in):
     with pytest.raises(Invalid, match=r"line 100002: .*--encoding"):
-        posts_in(b"user,item,tag\n" + b"user,item,ascii\n" * 100_000 + b"u,i,caf\xe9\n")
+        posts_in(b"user,item,tag\n" + "user,item,crème\n".encode() * 100_000 + b"u,i,caf\xe9\n")
 
 
 @pytest.mark.parametrize("block", [1, 40, 1 << 20])

@@ -28,6 +28,9 @@ def import_(
     encoding: Annotated[str | None, typer.Option(help="Such as windows-1252.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
     quotes: Annotated[bool, typer.Option(help="Whether quotation marks enclose cells in CSV and TSV.")] = True,
+    catalogue: Annotated[
+        bool, typer.Option("--catalogue", help="Tables that name no users list items that every user may see.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Add the posts or catalogue entries in files to what is stored."""
@@ -51,6 +54,7 @@ def import_(
         encoding=encoding,
         sheet=sheet,
         quotes=quotes,
+        catalogue=catalogue,
     )
     settings = load_settings()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the temporary files are removed.
@@ -72,6 +76,12 @@ def describe(summary: ImportSummary) -> Iterator[str]:
         f"Posts: {summary.posts_added:,} added, {summary.posts_updated:,} updated, "
         f"{summary.posts_unchanged:,} unchanged{removed}."
     )
+    if summary.owners:
+        others = summary.owner_count - len(summary.owners)
+        yield (
+            f"Of these, {summary.posts_public:,} public and {summary.posts_private:,} private, owned by "
+            f"{', '.join(map(repr, summary.owners))}{f' and {others:,} more' if others else ''}."
+        )
     if summary.items_added or summary.items_updated:
         yield f"Catalogue: {summary.items_added:,} added, {summary.items_updated:,} updated."
     if summary.dry_run:

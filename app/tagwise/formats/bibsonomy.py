@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from statistics import mode
 
 from tagwise.formats.reading import Reading
 from tagwise.formats.rows import Batches, Row, batched
@@ -34,18 +35,25 @@ def _rows(source: Source, reading: Reading) -> Iterator[tuple[int, Row]]:
 def _resources(reading: Reading) -> dict[str, tuple[str, str]]:
     """A content id belongs to one post. The address, or a publication's hash, is what users have in common."""
     resources: dict[str, tuple[str, str]] = {}
+    damaged = False
     if bookmarks := open_beside("bookmark", reading):
-        resources |= {row[0]: (row[2], row[3]) for _, row in _table(bookmarks, reading) if len(row) >= 4}
+        resources |= {row[0]: (row[2], row[3]) for _, row in _table(bookmarks, reading) if len(row) >= 4 and row[2]}
     if publications := open_beside("bibtex", reading):
         # From the end, since the dumps differ in their earlier columns: `simhash1` and `title`.
-        rows = _table(publications, reading)
-        resources |= {row[0]: (f"bibtex:{row[-7]}", row[-4]) for _, row in rows if len(row) >= 8}
+        rows = [(line, len(row), row[0], row[-7:]) for line, row in _table(publications, reading)]
+        width = max(mode([cells for _, cells, _, _ in rows] or [0]), 8)
+        for line, cells, content, end in rows:
+            if cells == width and end[0]:
+                resources[content] = f"bibtex:{end[0]}", end[3]
+            elif not damaged:
+                damaged = True
+                reading.note(f"Some rows of `bibtex` are damaged or have no hash, the first on line {line}.")
     return resources
 
 
 def _table(source: Source, reading: Reading) -> Iterator[tuple[int, list[str]]]:
     """Rows as MySQL dumps them."""
-    with source.text("iso-8859-1").open(encoding="utf-8") as file:
+    with source.text(unquoted=True).open(encoding="utf-8") as file:
         lines = (_NULL.sub("", line) for line in file)
         reader = csv.reader(lines, delimiter="\t", escapechar="\\", quoting=csv.QUOTE_NONE)
         try:

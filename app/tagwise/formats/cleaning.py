@@ -1,154 +1,125 @@
-"""From a reader's rows to rows that can be stored. All work is on whole columns."""
+"""From a reader's rows to rows that can be stored. The work is DuckDB's: each function here gives a piece of SQL."""
 
-from functools import partial, reduce
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from tagwise import limits, records
-from tagwise.formats.checking import Array, Checks, flags
+from tagwise import limits
+from tagwise.formats import times
+from tagwise.formats.cells import Cells, trimmed
+from tagwise.formats.checking import PRIVACY_FIELDS, marked_private, reject_faulty
 from tagwise.formats.reading import Reading
+from tagwise.formats.rows import Batch, among, literal
 from tagwise.formats.tag_lists import split_tags
 
-Columns = dict[str, pa.Array]
+_MARKER_TAGS = among(["", "linkding:bookmarks.archived", "linkding:archived"])
+_MARKER_TEXT = r"'\[/?linkding-notes\]'"
+_NO_TEXT, _NO_TAGS = "NULL::TEXT", "[]::TEXT[]"
 
-_MARKER_TAGS = pa.array(["", "linkding:bookmarks.archived", "linkding:archived"])
-_MARKER_TEXT = r"\[/?linkding-notes\]"
 
-
-def clean(batch: pa.Table, reading: Reading, default_private: bool) -> pa.Table:
-    """One row a tagging, and one with a null `tag` for a post with none or an entry of the catalogue.
+def clean(batch: Batch, reading: Reading, default_private: bool) -> Batch:
+    """One row a tagging, and one with a null `tag` for a post or an entry of the catalogue that has none.
 
     The columns are user (null in the catalogue), item, tag, machine, time (microseconds), private (null where the
-    file does not say), private_if_new, title and text.
+    file does not say), private_if_new, title and text. The rows last until the next batch is cleaned.
     """
-    columns = _filled_rows(batch, reading)
-    lines = columns["line"].to_numpy()
-    reading.report.rows_read += len(lines)
-    checks = Checks(lines, reading)
-    nothing = pa.nulls(len(lines), pa.string())
-
-    user = nothing if reading.catalogue else _users(columns, reading)
-    checks.names(user, limits.MAX_USER_LENGTH, records.check_user)
-    item = columns["item"].fill_null("")
-    checks.names(item, limits.MAX_ITEM_LENGTH, records.check_item)
-    for name, ids in (("user", user), ("item", item)):
-        if len(ids) and pc.all(pc.ends_with(ids, ".0")).as_py():
+    dated = "time" in batch.columns
+    cells = Cells(batch, reading, times.DERIVED if dated else "NULL")
+    reading.report.rows_read += cells.count
+    user = _NO_TEXT if reading.catalogue else _user(cells, reading)
+    for name, ids in (("user", user), ("item", "item")):
+        if cells.count and ids != _NO_TEXT and not cells.any(f"NOT ends_with({ids}, '.0')"):
             reading.note(f"Every {name} ends in .0, as if a program took the ids for decimals. They were kept so.")
-    time = checks.times(columns["time"]) if "time" in columns else nothing.cast(pa.int64())
-    private = _privacy(columns, checks, reading)
-    rows, tags, machine = _taggings(columns, checks, reading)
-    kept = checks.passed()[rows]
-    rows, tags, machine = rows[kept], tags.filter(kept), machine[kept]
+    time, bad_time = times.read_times(cells, reading) if dated else ("NULL::BIGINT", "false")
 
-    if reading.options.private is not None:
-        default_private = reading.options.private
-    elif "user" not in columns and not reading.catalogue:
-        default_private = True
-        if private.null_count:
-            reading.note("This is a personal export, so new posts that it does not mark are private. See --public.")
+    typed = _tags(cells, ("tag", "tags", "folder") if reading.options.folders_as_tags else ("tag", "tags"), reading)
+    tags = f"({typed} || {_tags(cells, ('machine_tags',), reading)})"
+    # One tag a row is how the largest files come, and it needs no lists.
+    single = cells.fields & {"tag", "tags", "folder", "machine_tags"} == {"tag"} and not reading.options.tag_separator
+    tag = trimmed("tag") if reading.exact else "tag"
+    tag = f"CASE WHEN {tag} NOT {_MARKER_TAGS} THEN {tag} END"
+    reject_faulty(cells, user, tag if single else tags, single, bad_time, reading)
+
+    private = _privacy(cells, tags, reading)
+    posts = f"""{user} AS "user", item, {time} AS time, {private} AS private,
+        coalesce({private}, {_private_by_default(cells, private, default_private, reading)}) AS private_if_new,
+        {_words(cells, "title" if "title" in cells.fields else None, limits.MAX_TITLE_LENGTH, reading)} AS title,
+        {_words(cells, _text(cells, reading), limits.MAX_TEXT_LENGTH, reading)} AS text"""
+    if single:
+        return reading.sql.sql(f"SELECT {posts}, {tag} AS tag, false AS machine FROM cells")
     # Words go with a row's first tag only, so that a long text is not copied for each.
-    first = pa.array(rows, mask=np.diff(rows, prepend=-1) == 0)
-    return pa.table(
-        {
-            "user": user.take(rows),
-            "item": item.take(rows),
-            "tag": tags,
-            "machine": machine,
-            "time": time.take(rows),
-            "private": private.take(rows),
-            "private_if_new": private.fill_null(default_private).take(rows),
-            "title": _words(columns.get("title", nothing), limits.MAX_TITLE_LENGTH, reading).take(first),
-            "text": _words(_text(columns, nothing, reading), limits.MAX_TEXT_LENGTH, reading).take(first),
-        }
+    return reading.sql.sql(
+        f"""SELECT "user", item, time, private, private_if_new, if(nth = 1, title, NULL) AS title,
+            if(nth = 1, text, NULL) AS text, tag, nth > typed AND tag IS NOT NULL AS machine
+        FROM (SELECT *, unnest(listed) AS tag, unnest(range(1, greatest(len(listed), 1) + 1)) AS nth
+            FROM (SELECT {posts}, {tags} AS listed, len({typed}) AS typed FROM cells))"""
     )
 
 
-def _filled_rows(batch: pa.Table, reading: Reading) -> Columns:
-    columns = {name: batch[name].combine_chunks() for name in batch.column_names}
-    filled = np.zeros(len(batch), np.bool_)
-    for name, values in columns.items():
-        if pa.types.is_string(values.type):
-            columns[name] = values if reading.exact else pc.utf8_trim_whitespace(values)
-            filled |= flags(pc.not_equal(columns[name], ""))
-        elif pa.types.is_list(values.type):
-            filled |= flags(pc.greater(pc.list_value_length(values), 0))
-    return columns if filled.all() else {name: values.filter(filled) for name, values in columns.items()}
+def _user(cells: Cells, reading: Reading) -> str:
+    options = reading.options
+    if "user" in cells.fields:
+        if options.user and not options.replace:
+            reading.note(f"The file names its users, so {options.named('user')} does not apply to it.")
+        return '"user"'
+    if options.user:
+        return literal(options.user)
+    if "owner" in cells.fields and not cells.any("owner = ''"):
+        return "owner"
+    raise reading.error(
+        f"the file names no users. Say whose it is with {options.named('user', 'ID')}, "
+        f"or name their column with {options.named('column', 'user=NAME')}."
+    )
 
 
-def _users(columns: Columns, reading: Reading) -> pa.Array:
-    given = reading.options.user
-    if "user" in columns:
-        if given and not reading.options.replace:
-            reading.note("The file names its users, so --user does not apply to it.")
-        return columns["user"].fill_null("")
-    if given:
-        return pa.repeat(given, len(columns["line"]))
-    if "owner" in columns and not columns["owner"].null_count:
-        return columns["owner"]
-    raise reading.error("the file names no users. Say whose it is with --user ID, or give --column user=NAME.")
+def _tags(cells: Cells, fields: tuple[str, ...], reading: Reading) -> str:
+    lists = [_listed(cells, field, reading) for field in fields if field in cells.fields]
+    names = f"[{trimmed('name')} FOR name IN {' || '.join(lists)}]"
+    return f"[name FOR name IN {names} IF name NOT {_MARKER_TAGS}]" if lists else _NO_TAGS
 
 
-def _privacy(columns: Columns, checks: Checks, reading: Reading) -> pa.Array:
-    count = len(columns["line"])
-    said = [checks.privacy(columns[field], field) for field in ("private", "public") if field in columns]
-    if reading.options.private:
-        return pa.repeat(True, count)
-    if len(said) == 2:
-        return pc.coalesce(pc.or_(*said), *said)
-    return said[0] if said else pa.nulls(count, pa.bool_())
-
-
-def _taggings(columns: Columns, checks: Checks, reading: Reading) -> tuple[Array, pa.Array, Array]:
-    """The row, the tag and the machine flag of each tagging, in order. A row with no tags appears once, with null."""
-    count = len(columns["line"])
-    parts = [(np.zeros(0, np.int64), pa.array([], pa.string()), np.zeros(0, np.bool_))]
-    for field in ("tag", "tags", "folder", "machine_tags"):
-        if field in columns and (field != "folder" or reading.options.folders_as_tags):
-            rows, tags = _listed(field, columns[field], reading)
-            tags = pc.utf8_trim_whitespace(tags)
-            real = flags(pc.is_valid(tags)) & ~flags(pc.is_in(tags, _MARKER_TAGS))
-            parts.append((rows[real], tags.filter(real), np.full(real.sum(), field == "machine_tags")))
-    counts = reduce(np.add, (np.bincount(part[0], minlength=count) for part in parts))
-    for row in np.flatnonzero(counts > limits.MAX_TAGS_PER_POST).tolist():
-        checks.fail(row, f"the row has more than {limits.MAX_TAGS_PER_POST:,} tags")
-    untagged = np.flatnonzero(counts == 0)
-    parts.append((untagged, pa.nulls(len(untagged), pa.string()), np.zeros(len(untagged), np.bool_)))
-
-    rows, tags = np.concatenate([part[0] for part in parts]), pa.concat_arrays([part[1] for part in parts])
-    check = partial(records.check_text, field="a tag", limit=limits.MAX_TAG_LENGTH)
-    checks.names(tags, limits.MAX_TAG_LENGTH, check, rows)
-    order = np.argsort(rows, kind="stable")
-    return rows[order], tags.take(order), np.concatenate([part[2] for part in parts])[order]
-
-
-def _listed(field: str, cells: pa.Array, reading: Reading) -> tuple[Array, pa.Array]:
+def _listed(cells: Cells, field: str, reading: Reading) -> str:
+    if field in cells.lists:
+        return field
     if field == "tag" and not reading.options.tag_separator:
-        return np.arange(len(cells)), cells
-    if field == "folder" and pa.types.is_string(cells.type):
-        # Raindrop's name for no folder.
-        lists = pc.split_pattern(pc.if_else(pc.equal(cells, "Unsorted"), "", cells), "/")
-    else:
-        lists = split_tags(cells, reading)
-    return pc.list_parent_indices(lists).to_numpy(), pc.list_flatten(lists)
+        return "[tag]"
+    if field == "folder":
+        return "string_split(if(folder = 'Unsorted', '', folder), '/')"  # Raindrop's name for no folder.
+    return split_tags(cells, field, reading)
 
 
-def _text(columns: Columns, nothing: pa.Array, reading: Reading) -> pa.Array:
-    text = columns.get("text", nothing)
-    if reading.exact:
-        return text
-    if "note" in columns:
-        text = pc.binary_join_element_wise(text.fill_null(""), columns["note"].fill_null(""), "\n\n")
-    return pc.utf8_trim_whitespace(pc.replace_substring_regex(text, _MARKER_TEXT, "\n\n"))
+def _privacy(cells: Cells, tags: str, reading: Reading) -> str:
+    if reading.options.private:
+        return "true"
+    said = [marked_private(field) for field in PRIVACY_FIELDS if field in cells.fields]
+    private = f"coalesce({' OR '.join(said)}, {', '.join(said)})" if said else "NULL::BOOL"
+    dotted = f"len([name FOR name IN {tags} IF starts_with(name, '.')]) > 0"
+    if reading.hides_dotted_tags and cells.any(dotted):
+        reading.note("A tag that begins with a dot is private in this format, so posts that have one are private.")
+        return f"if({dotted}, true, {private})"
+    return private
 
 
-def _words(words: pa.Array, limit: int, reading: Reading) -> pa.Array:
+def _private_by_default(cells: Cells, private: str, default: bool, reading: Reading) -> bool:
+    if reading.options.private is not None:
+        return reading.options.private
+    if "user" in cells.fields or reading.catalogue:
+        return default
+    if cells.any(f"{private} IS NULL"):
+        public = reading.options.named("private", False)
+        reading.note(f"This is a personal export, so new posts that it does not mark are private. See {public}.")
+    return True
+
+
+def _text(cells: Cells, reading: Reading) -> str | None:
+    parts = [field for field in ("text", "note") if field in cells.fields]
+    if reading.exact or not parts:
+        return "text" if "text" in parts else None
+    return trimmed(f"regexp_replace(concat_ws('\n\n', {', '.join(parts)}), {_MARKER_TEXT}, '\n\n', 'g')")
+
+
+def _words(cells: Cells, words: str | None, limit: int, reading: Reading) -> str:
     """A title or text that can be stored. Its flaws are no reason to lose the post."""
-    if words.null_count == len(words):
-        return words
-    words = pc.replace_substring(words, "\0", "")
-    if pc.any(pc.greater(pc.utf8_length(words), limit)).as_py():
+    if words is None:
+        return _NO_TEXT
+    words = f"replace({words}, chr(0), '')"
+    if cells.any(f"length({words}) > {limit}"):
         reading.note(f"Some titles or texts were cut to {limit:,} characters.")
-        words = pc.utf8_slice_codeunits(words, 0, limit)
-    return pc.if_else(pc.equal(words, ""), pa.scalar(None, pa.string()), words)
+        words = f"left({words}, {limit})"
+    return f"nullif({words}, '')"

@@ -4,6 +4,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
 from tagwise.formats.cleaning import clean
 from tagwise.formats.options import ImportOptions
 from tagwise.formats.reading import Reading
@@ -17,17 +19,18 @@ def read_file(
     path: Path,
     options: ImportOptions,
     report: FileReport,
+    sql: DuckDBPyConnection,
     default_private: bool = False,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> Batches:
     """The file's rows, as `cleaning.clean` describes them. The report is complete once the last has been taken."""
+    sql.execute("SET TimeZone = 'UTC'; SET pandas_analyze_sample = 0")  # An array of objects holds text.
     with tempfile.TemporaryDirectory(prefix="tagwise-") as scratch:
-        reading = Reading(path, options, Path(scratch), report, progress)
+        reading = Reading(path, options, Path(scratch), report, sql, progress)
         try:
             source = open_source(path, reading)
             for batch in reader_for(source, reading)(source, reading):
-                if len(rows := clean(batch, reading, default_private)):
-                    yield rows
+                yield clean(batch, reading, default_private)
         except OSError as error:
             raise reading.error(f"{error.strerror or error}.") from None
     report.rejections.sort()

@@ -1,9 +1,9 @@
 """The HetRec 2011 sets for Last.fm, Delicious and MovieLens."""
 
 import re
+from collections.abc import Collection
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
 
 from tagwise.formats.delimited import Layout, read_layout
 from tagwise.formats.options import DateStyle
@@ -16,7 +16,6 @@ _TAG_NAMES = r"(tagID\ttagValue|id\tvalue)\n"
 _CATALOGUE = r"id\t(name\turl\tpictureURL|title\timdbID|md5\ttitle)"
 HEADER = re.compile(f"{_TAGGINGS}|{_TAG_NAMES}|{_CATALOGUE}")
 
-_ENCODING = "iso-8859-1"
 _DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
 
 
@@ -27,7 +26,7 @@ def read_hetrec(source: Source, reading: Reading) -> Batches:
         reading.companion = True
         reading.note("This file names the tags, and is read along with the file of taggings beside it.")
         return
-    path = source.text(_ENCODING)
+    path = source.text(unquoted=True)
     if re.match(_CATALOGUE, source.preview):
         reading.catalogue = True
         title = header.index("title" if "title" in header else "name")
@@ -35,29 +34,33 @@ def read_hetrec(source: Source, reading: Reading) -> Batches:
         return
 
     reading.dates = DateStyle.UNIX_MILLISECONDS
-    ids, names = _tag_names(reading)
+    reading.sql.register("tag_names", _tag_names(reading))
     times = {name: header.index(name) for name in ("timestamp", *_DATE_PARTS) if name in header}
     layout = Layout("\t", False, 1, len(header), {"user": 0, "item": 1, "tag": 2, **times})
     for batch in read_layout(path, layout, reading):
-        tags = names.take(pc.index_in(batch["tag"], ids))
-        for line in batch["line"].filter(pc.is_null(tags)).to_pylist():
+        reading.sql.register("numbered", batch)
+        reading.sql.execute(
+            f"""CREATE OR REPLACE TEMP TABLE named AS
+            SELECT line, "user", item, name::TEXT AS tag, {_time(times)} AS time
+            FROM numbered LEFT JOIN (SELECT id::TEXT AS id, min(name) AS name FROM tag_names GROUP BY 1) ON id = tag
+            ORDER BY line"""
+        )
+        for (line,) in reading.sql.execute("SELECT line FROM named WHERE tag IS NULL").fetchall():
             reading.unreadable(line, "tags.dat has no such tag id")
-        rows = batch.select(["line", "user", "item"]).append_column("tag", tags)
-        yield (rows.append_column("time", _times(batch)) if times else rows).filter(pc.is_valid(tags))
+        yield reading.sql.sql("FROM named WHERE tag IS NOT NULL")
 
 
-def _tag_names(reading: Reading) -> tuple[pa.Array, pa.Array]:
+def _tag_names(reading: Reading) -> dict[str, object]:
     source = open_beside("tags.dat", reading)
     if source is None:
         raise reading.error("its tags are numbers, whose names are in tags.dat. Put that file in the same folder.")
-    with source.text(_ENCODING).open(encoding="utf-8") as file:
+    with source.text(unquoted=True).open(encoding="utf-8") as file:
         pairs = [line.rstrip("\n").partition("\t") for line in file]
-    return pa.array([pair[0] for pair in pairs], pa.string()), pa.array([pair[2] for pair in pairs], pa.string())
+    return {"id": np.array([pair[0] for pair in pairs], object), "name": np.array([pair[2] for pair in pairs], object)}
 
 
-def _times(batch: pa.Table) -> pa.Array:
-    if "timestamp" in batch.column_names:
-        return batch["timestamp"]
-    parts = [pc.utf8_lpad(batch[name], 2, "0") if name in batch.column_names else "00" for name in _DATE_PARTS]
-    day, clock = pc.binary_join_element_wise(*parts[:3], "-"), pc.binary_join_element_wise(*parts[3:], ":")
-    return pc.binary_join_element_wise(day, clock, "T")
+def _time(columns: Collection[str]) -> str:
+    if "timestamp" in columns or not columns:
+        return '"timestamp"' if columns else "''"
+    parts = (f"""coalesce("{name}", '')""" if name in columns else "'0'" for name in _DATE_PARTS)
+    return f"format('{{}}-{{:0>2}}-{{:0>2}}T{{:0>2}}:{{:0>2}}:{{:0>2}}', {', '.join(parts)})"

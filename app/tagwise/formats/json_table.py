@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tagwise import limits
-from tagwise.formats import json_tools
 from tagwise.formats.columns import map_columns
-from tagwise.formats.json_values import Records, flatten, parse, rows_of
+from tagwise.formats.json_values import Records, flatten, parse, picked, rows_of
 from tagwise.formats.reading import Reading
 from tagwise.formats.rows import Batches, batched
 from tagwise.formats.source import Source, size
+from tagwise.formats.spreadsheet_text import CATALOGUE_HEADERS
+from tagwise.formats.tool_rows import read_tool, recognise
+from tagwise.formats.tools import JSON_TOOLS
+from tagwise.formats.tools.tool import objects_at
 
 _LIST_KEYS = ("bookmarks", "posts", "items", "results", "data", "records", "rows", "links")
 
@@ -22,7 +26,12 @@ def read_json(source: Source, reading: Reading) -> Batches:
     if path.stat().st_size > limits.MAX_DOCUMENT_BYTES:
         raise reading.error(f"a JSON document may hold {size(limits.MAX_DOCUMENT_BYTES)}. Write it as JSON Lines.")
     try:
-        records = _list_in(parse(path.read_text("utf-8")))
+        document = parse(path.read_text("utf-8"))
+        for tool in JSON_TOOLS if isinstance(document, dict) else ():
+            if (nested := tool.unpack(document)) is not None:
+                reading.report.unit = "record"
+                return read_tool(tool, list(enumerate(nested, 1)), reading)
+        records = _list_in(document)
     except json.JSONDecodeError as error:
         raise reading.error(f"this is not valid JSON at column {error.colno}: {error.msg}.", error.lineno) from None
     except ValueError as error:
@@ -43,6 +52,8 @@ def _list_in(document: Any) -> list[Any]:
         return document if isinstance(document, list) else [document]
     if {"item", "url", "href"} & document.keys():
         return [document]
+    if isinstance(document.get("_embedded"), dict):  # HAL, which wallabag's API speaks.
+        return _list_in(document["_embedded"])
     lists = {key: value for key, value in document.items() if isinstance(value, list) and key != "tags"}
     if named := [key for key in _LIST_KEYS if key in lists]:
         return lists[named[0]]
@@ -63,17 +74,19 @@ def _lines(path: Path, unreadable: Callable[[int, str], None]) -> Iterator[tuple
 def _read(survey: Records, records: Records, reading: Reading) -> Batches:
     # Every record is looked at first: a key such as `private` may be missing from all but the last.
     keys: dict[str, None] = {}
+    nests = False
     for _, record in survey:
         if isinstance(record, dict) and len(keys) <= limits.MAX_COLUMNS:
             keys.update(dict.fromkeys(flatten(record)))
+            nests = nests or any(objects_at(record, key) for key in ("children", "links", "bookmarks"))
     if not keys:
         raise reading.error("the file holds no JSON objects with anything in them.")
-    if not reading.options.columns and (tool := json_tools.recognise(keys.keys())):
-        reading.report.format, reading.tag_separator = tool.name, tool.tag_separator
-        return batched(rows_of(records, tool.fields_of, reading), tool.fields, reading)
+    if tool := recognise(JSON_TOOLS, keys.keys(), reading):
+        return read_tool(tool, records, reading)
+    if nests and not reading.options.columns and not keys.keys() & {"item", "url", "href", "tags"}:
+        raise reading.error("its records are folders that hold others. Export the bookmarks as HTML or as one list.")
 
     header = list(keys)
     names = {field: header[at] for field, at in map_columns(header, reading).items()}
-    reading.exact = "machine_tags" in keys or header == ["item", "title", "text"]  # As `tagwise export` writes them.
-    rows = rows_of(records, lambda record: {field: record.get(key) for field, key in names.items()}, reading)
-    return batched(rows, list(names), reading)
+    reading.exact = "machine_tags" in keys or header in CATALOGUE_HEADERS  # As `tagwise export` writes them.
+    return batched(rows_of(records, partial(picked, keys=names), reading), list(names), reading)

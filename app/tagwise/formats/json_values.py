@@ -7,8 +7,8 @@ from typing import Any
 from tagwise import limits
 from tagwise.formats.reading import Reading
 from tagwise.formats.rows import Row
+from tagwise.formats.tools.tool import Record, as_text, tag_names
 
-Record = Mapping[str, Any]
 Records = Iterable[tuple[int, Any]]
 
 # Numbers stay as written, since they may be ids.
@@ -34,13 +34,13 @@ def flatten(record: Record, prefix: str = "", depth: int = 0) -> dict[str, Any]:
     return flat
 
 
-def rows_of(records: Records, fields_of: Callable[[Record], Record], reading: Reading) -> Iterator[tuple[int, Row]]:
-    """Each record's row. `fields_of` picks the fields from a flattened record."""
+def rows_of(records: Records, row_of: Callable[[Record], Row], reading: Reading) -> Iterator[tuple[int, Row]]:
+    """Each record's row. `row_of` raises ValueError for a record that has none."""
     for number, record in records:
         try:
             if not isinstance(record, dict):
                 raise ValueError("the record is not a JSON object")
-            row = {field: _cell(field, value) for field, value in fields_of(flatten(record)).items()}
+            row = row_of(record)
         except UnicodeError:
             reading.unreadable(number, "the record holds half of a surrogate pair, which is not text")
         except ValueError as error:
@@ -49,21 +49,13 @@ def rows_of(records: Records, fields_of: Callable[[Record], Record], reading: Re
             yield number, row
 
 
+def picked(record: Record, keys: Mapping[str, str]) -> Row:
+    """The value at each field's key."""
+    flat = flatten(record)
+    return {field: _cell(field, flat.get(key)) for field, key in keys.items()}
+
+
 def _cell(field: str, value: Any) -> str | list[str] | None:
     if isinstance(value, list) and field in ("tags", "machine_tags", "folder"):
-        return [_text(field, _name(entry)) for entry in value if entry is not None]
-    return None if value is None else _text(field, value)
-
-
-def _name(tag: Any) -> Any:
-    """Many tools write each tag as an object."""
-    return next((tag[key] for key in ("name", "tag", "label") if key in tag), tag) if isinstance(tag, dict) else tag
-
-
-def _text(field: str, value: Any) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if not isinstance(value, str):
-        raise ValueError(f"{field} is a list or an object where text is expected")
-    value.encode()
-    return value
+        return tag_names(value)
+    return as_text(value, field)

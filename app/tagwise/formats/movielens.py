@@ -23,7 +23,7 @@ def read_movielens(source: Source, reading: Reading) -> Batches:
     shape = _MOVIE if reading.catalogue else _TAGGING
 
     def rows() -> Iterator[tuple[int, Row]]:
-        with source.text("iso-8859-1").open(encoding="utf-8") as file:
+        with source.text(unquoted=True).open(encoding="utf-8") as file:
             for number, line in enumerate(file, 1):
                 if match := shape.fullmatch(line.strip()):
                     yield number, match.groupdict()

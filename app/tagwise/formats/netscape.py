@@ -17,6 +17,8 @@ _FIELDS = ("owner", "item", "tags", "time", "private", "title", "text", "folder"
 _BROWSER_FOLDERS = {"personal_toolbar_folder", "unfiled_bookmarks_folder"}
 _REFERENCE = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
 _FOREIGN_TAG = re.compile(r"<(?!/?(?:a|dl|dt|dd|h3|hr|br|p)[\s/>]|!--)", re.IGNORECASE)
+# Pinboard repeats its "read later" mark as a tag, in this format alone.
+_TO_READ = re.compile(r"(?<![^, ])toread(?![^, ])")
 _UNCLOSED_TAG = re.compile(r"<(dt|dd|p)>", re.IGNORECASE)
 
 
@@ -37,9 +39,13 @@ def read_netscape(source: Source, reading: Reading) -> Batches:
     pocket = any("time_added" in link.attributes for link in links)
     if not pocket and not page.listed and "netscape-bookmark" not in source.preview[:1000].lower():
         raise reading.error("this is a web page or XML, not a bookmark export.")
-    reading.report.format = "Pocket HTML" if pocket else "Netscape bookmark HTML"
+    # What stands before the first list names the program that wrote the file.
+    head = re.split("<dl|<dt", source.preview[:5000].lower(), maxsplit=1)[0]
+    writer = next((name for name in ("Shaarli", "Pinboard", "Raindrop") if name.lower() in head), None)
+    reading.report.format = "Pocket HTML" if pocket else f"{writer or 'Netscape bookmark'} HTML"
+    reading.hides_dotted_tags = writer in ("Pinboard", "Shaarli")
     reading.tag_separator = _tag_separator(links, reading)
-    return batched(((link.line, link.row()) for link in links), _FIELDS, reading)
+    return batched(((link.line, link.row(writer)) for link in links), _FIELDS, reading)
 
 
 def _as_html(line: str) -> str:
@@ -62,17 +68,22 @@ class _Link:
     title: list[str] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
 
-    def row(self) -> dict[str, Any]:
+    def row(self, writer: str | None) -> dict[str, Any]:
         get = self.attributes.get
+        tags, folders = get("tags", ""), self.folders
+        if writer == "Pinboard" and get("toread") == "1":
+            tags = _TO_READ.sub("", tags)
+        if writer == "Raindrop" and folders[-1:] == ["Unsorted"]:  # Its name for no folder.
+            folders = []
         return {
             "owner": get("data-tagwise-user"),
             "item": get("data-tagwise-item") or get("href") or "",
-            "tags": get("tags"),
+            "tags": tags,
             "time": get("add_date") or get("time_added"),
             "private": get("private"),
             "title": "".join(self.title),
             "text": "".join(self.text),
-            "folder": self.folders,
+            "folder": folders,
         }
 
 
@@ -141,9 +152,8 @@ def _tag_separator(links: list[_Link], reading: Reading) -> str:
     if any("," in link.attributes.get("tags", "") for link in links) or sum(" " in tags.strip() for tags in marked) < 2:
         return ","
     if not reading.options.tag_separator:
-        reading.note(
-            "No tag list has a comma, so tags were split at spaces. To keep them whole, give --tag-separator ,"
-        )
+        comma = reading.options.named("tag_separator", ",")
+        reading.note(f"No tag list has a comma, so tags were split at spaces. To keep them whole, give {comma}")
     return " "
 
 

@@ -45,17 +45,31 @@ class ImportOptions:
     sheet: str | None = None
     quotes: bool = True
     """Whether quotation marks enclose the cells of a text table."""
+    catalogue: bool = False
+    """The tables that name no users list items for the catalogue."""
+    over_http: bool = False
+    """Messages name the options as query parameters, and not as flags."""
 
     def __post_init__(self) -> None:
         if self.user is not None:
-            check_user(self.user, "--user")
+            check_user(self.user, self.named("user"))
         elif self.replace:
-            raise Invalid("--replace needs --user, to say whose posts to replace.")
+            raise Invalid(f"{self.named('replace', True)} needs {self.named('user')}, to say whose posts to replace.")
         for name in self.columns:
             if name not in FIELDS:
-                raise Invalid(f"{name[:60]!r} is not one of the fields {', '.join(FIELDS)}.", "--column")
+                raise Invalid(f"{name[:60]!r} is not one of the fields {', '.join(FIELDS)}.", self.named("column"))
         for text in (self.tag_separator, self.encoding, self.sheet, *self.columns.values()):
             check_text(text or "", "An option", 200)
+
+    def named(self, option: str, value: str | bool | None = None) -> str:
+        """An option as the user would give it, for a message."""
+        if self.over_http:
+            return (
+                f"`{option}`" if value is None else f"`{option}={str(value).lower() if type(value) is bool else value}`"
+            )
+        if value is False:
+            return "--public" if option == "private" else f"--no-{option}"
+        return f"--{option.replace('_', '-')}" + (f" {value}" if isinstance(value, str) else "")
 
 
 def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
@@ -64,7 +78,7 @@ def parse_columns(pairs: Iterable[str]) -> dict[str, str]:
     for pair in pairs:
         name, equals, column = pair.partition("=")
         if not equals:
-            raise Invalid("write it as FIELD=NAME, such as item=address.", "--column")
+            raise Invalid("write it as FIELD=NAME, such as item=address.", "column")
         name = name.strip().lower()
         columns["time" if name == "timestamp" else name] = column
     return columns

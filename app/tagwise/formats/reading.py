@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
 from tagwise import limits
 from tagwise.errors import Invalid
 from tagwise.formats.options import DateStyle, ImportOptions
@@ -17,12 +19,17 @@ class Reading:
     scratch: Path
     """An empty folder for unpacked and decoded copies."""
     report: FileReport
+    sql: DuckDBPyConnection
     progress: Callable[[float], None] = field(default=lambda fraction: None)
 
     catalogue: bool = False
     """The file lists items, not posts."""
     companion: bool = False
     """The file is read as a part of another."""
+    personal: bool = False
+    """A known tool wrote the file for one person, so that it is no catalogue and no column of it names users."""
+    hides_dotted_tags: bool = False
+    """Only its owner may see a tag that begins with a dot."""
     exact: bool = False
     """A program wrote the values, so that space around them is meant."""
     tag_separator: str | None = None
@@ -37,7 +44,8 @@ class Reading:
         if self.options.strict:
             raise self.error(f"{reason}. Nothing was imported.", line)
         if self.options.replace:
-            raise self.error(f"{reason}. Nothing was imported, because --replace would delete this row's post.", line)
+            replace = self.options.named("replace", True)
+            raise self.error(f"{reason}. Nothing was imported, because {replace} would delete this row's post.", line)
         self.report.rows_rejected += 1
         if len(self.report.rejections) < limits.MAX_LISTED_REJECTIONS:
             self.report.rejections.append(Rejection(line, reason))

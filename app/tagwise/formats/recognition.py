@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tagwise.formats import bibsonomy, hetrec, movielens, stackexchange
+from tagwise.formats import bibsonomy, hetrec, movielens, pinboard_xml, stackexchange
 from tagwise.formats.delimited import read_delimited
 from tagwise.formats.json_table import read_json, read_json_lines
 from tagwise.formats.netscape import read_netscape
@@ -17,6 +17,7 @@ _BY_TEXT: tuple[tuple[Callable[[str], object], Reader], ...] = (
     (re.compile(r"\{.*\}[ \t]*\n\s*\{").match, read_json_lines),
     (re.compile(r"\{|\[\s*[\[{\]]").match, read_json),
     (lambda text: text.startswith("<") and stackexchange.START.search(text), stackexchange.read_stackexchange),
+    (lambda text: text.startswith("<") and pinboard_xml.START.search(text), pinboard_xml.read_pinboard_xml),
     (lambda text: text.startswith("<"), read_netscape),
     (hetrec.HEADER.match, hetrec.read_hetrec),
     (movielens.START.match, movielens.read_movielens),
@@ -25,6 +26,7 @@ _BY_TEXT: tuple[tuple[Callable[[str], object], Reader], ...] = (
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as xlsx or CSV",
     b"SQLite format 3": "a database. Export its table as CSV",
+    b"mozLz40\0": "a packed Firefox backup. In Firefox's Library, choose Backup to get it as JSON",
     b"7z\xbc\xaf": "a 7z archive. Unpack it first",
     b"\xfd7zXZ": "an xz archive. Unpack it first",
     b"BZh9": "a bzip2 archive. Unpack it first",

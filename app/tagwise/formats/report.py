@@ -34,3 +34,9 @@ class ImportSummary:
     items_added: int
     """Entries that are new to the catalogue."""
     items_updated: int
+    posts_public: int
+    """Of the files' posts, as they stand after the import."""
+    posts_private: int
+    owners: list[str]
+    """The first few of the users whose posts they are, those with the most first."""
+    owner_count: int

@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import chardet
@@ -14,8 +14,6 @@ from tagwise import limits
 from tagwise.formats.reading import Reading, shown
 
 _CHUNK = 1 << 20
-# Below this, chardet's guesses among the one-byte encodings rest on a letter or two and are often wrong.
-_LEAST_CONFIDENCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -31,47 +29,52 @@ class Source:
             return file.read(_CHUNK)
 
     @cached_property
-    def _guess(self) -> tuple[str | None, float]:
-        if self.reading.options.encoding:
-            return self.reading.options.encoding, 1.0
-        # Plain ASCII can look like the escapes of UTF-7 and HZ.
-        guess = chardet.detect(self.start, max_bytes=_CHUNK // 4, exclude_encodings=["utf-7", "hz"])
-        # A wrong guess of UTF-8 does no harm: decoding fails, at a line that can be named.
-        return ("utf-8", 1.0) if guess["encoding"] in ("ascii", "utf-8") else (guess["encoding"], guess["confidence"])
+    def _sample(self) -> bytes:
+        """A file may be larger than memory, and its first letter outside ASCII may come late."""
+        with self.path.open("rb") as file:
+            chunks = iter(partial(file.read, _CHUNK), b"")
+            telling = next((chunk for chunk in chunks if not chunk.isascii()), b"")
+        return self.start + telling if self.start.isascii() else self.start
+
+    @cached_property
+    def _encoding(self) -> str:
+        given = self.reading.options.encoding
+        encoding = given or chardet.detect(self._sample, max_bytes=2 * _CHUNK, prefer_superset=True)["encoding"]
+        if encoding is None:
+            raise self.reading.error(f"this is not text, xlsx or Parquet. If it is text, give its {self._option}.")
+        return encoding
+
+    @property
+    def _option(self) -> str:
+        return self.reading.options.named("encoding")
 
     @cached_property
     def preview(self) -> str:
-        """The beginning of the text: good enough to recognise a format by, whatever the encoding."""
-        encoding, _ = self._guess
-        if encoding is None:
-            raise self.reading.error("this is not text, xlsx or Parquet. If it is text, give its --encoding.")
+        """The beginning of the text, to recognise a format by."""
         try:
-            with io.TextIOWrapper(io.BytesIO(self.start), encoding, errors="replace") as text:
+            with io.TextIOWrapper(io.BytesIO(self.start), self._encoding, errors="replace") as text:
                 return text.read().lstrip("\ufeff")
         except (LookupError, UnicodeError):
-            raise self.reading.error(f"it cannot be read as {shown(encoding)}. Check --encoding.") from None
+            raise self.reading.error(f"it cannot be read as {shown(self._encoding)}. Check {self._option}.") from None
 
-    def text(self, published_in: str | None = None) -> Path:
-        """A copy in UTF-8 with plain line ends. `published_in` is a format's own encoding, if it is not Unicode."""
-        encoding, confidence = self._guess
-        if published_in and not self.reading.options.encoding and not str(encoding).lower().startswith("utf"):
-            encoding, confidence = published_in, 1.0
-        if encoding is None or confidence < _LEAST_CONFIDENCE:
-            raise self.reading.error(
-                f"it is not UTF-8, and its text does not show for certain which encoding it has ({encoding}, perhaps). "
-                "Give --encoding (windows-1252 for Western European languages), or save the file as UTF-8."
-            )
-        self.reading.report.encoding = self.reading.report.encoding or encoding.lower()
+    def text(self, unquoted: bool = False) -> Path:
+        """A copy in UTF-8 with plain line ends. Fields that are `unquoted` may hold a stray CR, which ends no line."""
+        plain = self._sample.isascii() and b"\0" not in self.start
+        self.reading.report.encoding = self.reading.report.encoding or ("utf-8" if plain else self._encoding.lower())
         copy = self.reading.scratch / f"{self.path.name[:50]}.text"
         with copy.open("w", encoding="utf-8", newline="") as out:
-            out.writelines(self._decoded(encoding))
+            if unquoted and b"\n" in self.start:
+                out.writelines(chunk.replace("\r\n", "\n").replace("\r", " ") for chunk in self._decoded("\n"))
+            else:
+                out.writelines(self._decoded(None))
         return copy
 
-    def _decoded(self, encoding: str) -> Iterator[str]:
-        line, unended = 1, 0
-        with self.path.open(encoding=encoding, errors="surrogateescape") as file:
+    def _decoded(self, newline: str | None) -> Iterator[str]:
+        line, unended, encoding = 1, 0, self._encoding
+        with self.path.open(encoding=encoding, errors="surrogateescape", newline=newline) as file:
             try:
                 while chunk := file.read(_CHUNK):
+                    chunk += file.read(1) if chunk.endswith("\r") else ""
                     chunk.encode()  # Fails at the first byte that was not decoded, which gives its line.
                     yield chunk if line > 1 or unended else chunk.lstrip("\ufeff")
                     ends = chunk.count("\n")
@@ -82,7 +85,7 @@ class Source:
             except UnicodeError as error:
                 if isinstance(error, UnicodeEncodeError):
                     line += error.object.count("\n", 0, error.start)
-                message = f"the text is not {encoding} from here on. Give the file's --encoding, or save it as UTF-8."
+                message = f"the text is not {encoding} from here on. Give its {self._option}, or save it as UTF-8."
                 raise self.reading.error(message, line) from None
 
 

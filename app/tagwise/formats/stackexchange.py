@@ -1,14 +1,13 @@
 """`Posts.xml` of a Stack Exchange data dump. Each question is a post of its author."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
 
-from lxml import etree
-
+from tagwise.formats.markup import plain_text
 from tagwise.formats.reading import Reading
 from tagwise.formats.rows import Batches, Row, batched
 from tagwise.formats.source import Source
+from tagwise.formats.xml_records import xml_records
 
 START = re.compile(r"<posts>\s*<row\b")
 
@@ -21,30 +20,19 @@ def read_stackexchange(source: Source, reading: Reading) -> Batches:
 
 
 def _rows(source: Source, reading: Reading) -> Iterator[tuple[int, Row]]:
-    if "<!DOCTYPE" in source.preview.partition("<posts>")[0]:
-        raise reading.error("the XML declares a document type, which no data dump does.")
-    with source.text().open("rb") as file:
-        rows: Any = etree.iterparse(file, tag="row", encoding="utf-8", resolve_entities=False)
-        try:
-            for _, row in rows:
-                if row.get("PostTypeId") == _QUESTION and row.get("OwnerUserId"):
-                    yield row.sourceline, _question(row)
-                elif row.get("PostTypeId") == _QUESTION:
-                    reading.unreadable(row.sourceline, "the question's author has been deleted")
-                row.clear()
-                while row.getprevious() is not None:
-                    del row.getparent()[0]
-        except etree.XMLSyntaxError as error:
-            raise reading.error(f"the XML is damaged or cut off ({error.msg}).") from None
+    for line, row in xml_records(source, "row", reading):
+        if row.get("PostTypeId") == _QUESTION and row.get("OwnerUserId"):
+            yield line, _question(row)
+        elif row.get("PostTypeId") == _QUESTION:
+            reading.unreadable(line, "the question's author has been deleted")
 
 
-def _question(row: Any) -> Row:
-    body: Any = etree.HTML(f"<body>{row.get('Body', '')}</body>")
+def _question(row: Mapping[str, str]) -> Row:
     return {
         "user": row.get("OwnerUserId"),
         "item": row.get("Id"),
         "tags": re.findall(r"[^<>|]+", row.get("Tags", "")),  # `<a><b>` in older dumps, `|a|b|` in newer ones.
         "time": row.get("CreationDate"),
         "title": row.get("Title"),
-        "text": body.xpath("string()"),
+        "text": plain_text(row.get("Body")),
     }

@@ -1,43 +1,41 @@
 """Cells that hold several tags."""
 
+import ast
 import csv
+import warnings
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
+from tagwise.formats.cells import Cells
 from tagwise.formats.json_values import parse
 from tagwise.formats.reading import Reading
-
-TAG_LIST = pa.list_(pa.string())
+from tagwise.formats.rows import as_json, list_from_json, literal
 
 _SEPARATORS = (",", "|", ";")
-_BRACKETED = r'(?s)^(\[\s*\]|\[\s*".*\]|\[\s*\'.*\]|\{.*\}|<.*>)$'
+_BRACKETED = literal(r"""(?s)\s*(|\[\s*\]|\[\s*["'].*\]|\{.*\}|<.*>)\s*""")
 
 
-def split_tags(cells: pa.Array, reading: Reading) -> pa.Array:
-    """Each cell as a list. Spaces separate tags only where the format or the user says so."""
-    if pa.types.is_list(cells.type):
-        return cells
-    cells = pc.utf8_trim_whitespace(cells.fill_null(""))
+def split_tags(cells: Cells, field: str, reading: Reading) -> str:
+    """SQL for each cell as a list. Spaces separate tags only where the format or the user says so."""
     separator = reading.options.tag_separator or reading.tag_separator
-    if separator is None:
-        bracketed = pc.match_substring_regex(cells.filter(pc.not_equal(cells, "")), _BRACKETED)
-        if pc.all(bracketed).as_py():
-            distinct = cells.dictionary_encode()
-            lists = [_bracketed(cell) for cell in distinct.dictionary.to_pylist()]
-            return pa.array(lists, TAG_LIST).take(distinct.indices)
-        separator = _commonest_separator(cells, reading)
-    return pc.utf8_split_whitespace(cells) if separator == " " else pc.split_pattern(cells, separator)
+    if separator is None and not cells.any(f"NOT regexp_full_match({field}, {_BRACKETED})"):
+        distinct = cells.rows(f"SELECT DISTINCT {field} FROM cells")
+        cells.fill(field, field, {cell: as_json(_bracketed(cell.strip())) for (cell,) in distinct})
+        return list_from_json(field)
+    separator = separator or _commonest_separator(cells, field, reading)
+    if separator == " ":
+        return f"regexp_split_to_array({field}, '[\\s\\pZ]+')"
+    return f"string_split({field}, {literal(separator)})"
 
 
-def _commonest_separator(cells: pa.Array, reading: Reading) -> str:
-    counts = [pc.sum(pc.match_substring(cells, separator)).as_py() or 0 for separator in _SEPARATORS]
-    separator = _SEPARATORS[counts.index(max(counts))]
+def _commonest_separator(cells: Cells, field: str, reading: Reading) -> str:
+    sums = ", ".join(f"count(*) FILTER (contains({field}, '{sign}'))" for sign in (*_SEPARATORS, " "))
+    *counts, spaced = cells.first(f"SELECT {sums} FROM cells")
+    separator: str = _SEPARATORS[counts.index(max(counts))]
+    option = reading.options.named("tag_separator")
     if any(counts):
         reading.tag_separator = separator
-        reading.note(f"Lists of tags were split at {separator!r}; --tag-separator chooses another sign.")
-    elif pc.any(pc.match_substring(cells, " ")).as_py():
-        reading.note("Tags with spaces were kept whole. If spaces separate them, give --tag-separator ' '.")
+        reading.note(f"Lists of tags were split at {separator!r}; {option} chooses another sign.")
+    elif spaced:
+        reading.note(f"Tags with spaces were kept whole. If spaces separate them, give a space as {option}.")
     return separator
 
 
@@ -47,9 +45,17 @@ def _bracketed(cell: str) -> list[str]:
     if cell.startswith("<"):
         return inside.split("><")
     try:
-        if cell.startswith("[") and inside.startswith('"') and "', " not in inside:
-            return [str(tag).encode().decode() for tag in parse(cell) if tag is not None]
-        quote = "'" if cell.startswith("[") else '"'
-        return next(csv.reader([inside], quotechar=quote, escapechar="\\", skipinitialspace=True), [])
-    except (ValueError, csv.Error):
+        if cell.startswith("["):
+            return [str(tag).encode().decode() for tag in _list(cell) if tag is not None]
+        return next(csv.reader([inside], escapechar="\\", skipinitialspace=True), [])
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError, csv.Error):
         return [cell]
+
+
+def _list(cell: str) -> list[object]:
+    try:
+        return list(parse(cell))
+    except ValueError:
+        # Python quotes each text in its own way: ['craft', "it's"].
+        with warnings.catch_warnings(action="ignore"):
+            return list(ast.literal_eval(cell))

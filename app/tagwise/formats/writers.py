@@ -83,10 +83,10 @@ POST_WRITERS = {ExportFormat.JSONL: write_json_lines, ExportFormat.CSV: write_cs
 
 
 def write_catalogue(entries: Iterable[CatalogueEntry], format: ExportFormat, out: TextIO) -> None:
-    rows = ((entry.item, entry.title, entry.text) for entry in entries)
+    rows = ((entry.item, entry.title, entry.text, entry.tags or (), iso(entry.time)) for entry in entries)
     if format is ExportFormat.CSV:
         write = _table(CATALOGUE_HEADER, out)
-        for row in rows:
-            write(*row)
+        for item, title, text, tags, time in rows:
+            write(item, title, text, _json(tags) if tags else None, time)
     else:
         out.writelines(_json(dict(zip(CATALOGUE_HEADER, row, strict=True))) + "\n" for row in rows)

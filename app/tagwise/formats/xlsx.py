@@ -13,10 +13,12 @@ import openpyxl
 
 from tagwise import limits
 from tagwise.errors import TagwiseError
-from tagwise.formats.columns import HEADER_SEARCH_ROWS, NO_HEADER, find_header, map_columns
+from tagwise.formats.columns import HEADER_SEARCH_ROWS, find_header, map_columns, no_header, plain
 from tagwise.formats.reading import Reading, shown
 from tagwise.formats.rows import Batches, Row, batched
 from tagwise.formats.source import Source, check_unpacked, size
+from tagwise.formats.tool_rows import read_tool, recognise
+from tagwise.formats.tools import TABLE_TOOLS
 
 _EXCEL_ROWS = 1 << 20
 
@@ -28,8 +30,12 @@ def read_xlsx(source: Source, reading: Reading) -> Batches:
         _check_archive(zipfile.ZipFile(file), source, reading)
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
             sheet, header_row, header = _choose_sheet(book, reading)
-            columns = map_columns(header, reading)
-            yield from batched(_rows(sheet, header_row, columns, reading), list(columns), reading)
+            columns = {plain(name): at for at, name in enumerate(header)}
+            if tool := recognise(TABLE_TOOLS, columns.keys(), reading):
+                yield from read_tool(tool, _rows(sheet, header_row, columns, reading), reading)
+            else:
+                columns = map_columns(header, reading)
+                yield from batched(_rows(sheet, header_row, columns, reading), list(columns), reading)
 
 
 @contextmanager
@@ -58,7 +64,7 @@ def _choose_sheet(book: Any, reading: Reading) -> tuple[Any, int, list[str]]:
     wanted = reading.options.sheet
     sheets = [s for s in book.worksheets if (s.title == wanted if wanted else s.sheet_state == "visible")]
     if not sheets:
-        raise reading.error(f"choose --sheet from {', '.join(map(shown, book.sheetnames))}.")
+        raise reading.error(f"choose {reading.options.named('sheet')} from {', '.join(map(shown, book.sheetnames))}.")
     tables = []
     for sheet in sheets:
         sheet.reset_dimensions()  # Some programs state a wrong size, which would cut the table short.
@@ -68,10 +74,10 @@ def _choose_sheet(book: Any, reading: Reading) -> tuple[Any, int, list[str]]:
     # A cover sheet may well have a cell that says "Title" or "Notes".
     tables = [table for table in tables if sum(map(bool, table[2])) > 1 and len(tables) > 1] or tables
     if not tables:
-        raise reading.error(NO_HEADER)
+        raise no_header(reading)
     if len(tables) > 1:
         names = ", ".join(shown(sheet.title) for sheet, _, _ in tables)
-        raise reading.error(f"several sheets hold a table. Choose --sheet from {names}.")
+        raise reading.error(f"several sheets hold a table. Choose {reading.options.named('sheet')} from {names}.")
     return tables[0]
 
 

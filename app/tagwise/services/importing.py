@@ -21,6 +21,8 @@ from tagwise.storage.importing.workbench import Workbench, open_workbench
 
 Progress = Callable[[str, float], None]
 
+_LISTED_OWNERS = 10
+
 
 def import_files(
     db: Database,
@@ -39,7 +41,7 @@ def import_files(
         for path, report in zip(paths, reports, strict=True):
             reading = partial(progress, f"Reading {report.name}")
             reading(0)
-            for batch in read_file(path, options, report, settings.default_private, reading):
+            for batch in read_file(path, options, report, bench.sql, settings.default_private, reading):
                 bench.add(batch)
         progress("Grouping", 0)
         bench.group()
@@ -52,11 +54,12 @@ def import_files(
                 stage(connection, bench, partial(progress, "Staging"))
             if options.dry_run:
                 state = revisions.read_state(connection)
-                return _summary(plan_import(connection, lambda kind: getattr(state, f"next_{kind}")), reports, True)
+                plan = plan_import(connection, lambda kind: getattr(state, f"next_{kind}"))
+                return _summary(plan, bench, reports, True)
             writing = partial(progress, "Writing")
             writing(0)
             with revisions.writing(db, patient=True, connection=connection) as write:
-                summary = _summary(_write(write, bench, direct, writing), reports, False)
+                summary = _summary(_write(write, bench, direct, writing), bench, reports, False)
                 before_commit(connection, summary)
             return summary
 
@@ -76,9 +79,11 @@ def _printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _summary(plan: Plan, reports: list[FileReport], dry_run: bool) -> ImportSummary:
+def _summary(plan: Plan, bench: Workbench, reports: list[FileReport], dry_run: bool) -> ImportSummary:
     posts = plan.new["post"], plan.posts_updated, plan.posts_unchanged, 0
-    return ImportSummary(reports, dry_run, *posts, plan.entries_added, plan.entries_updated)
+    audience = sum(posts) - plan.posts_private, plan.posts_private
+    owners = bench.owners(_LISTED_OWNERS), bench.count("users")
+    return ImportSummary(reports, dry_run, *posts, plan.entries_added, plan.entries_updated, *audience, *owners)
 
 
 def _replace(
@@ -91,18 +96,19 @@ def _replace(
     from tagwise.records import Written
     from tagwise.services.posts import replace_posts
 
-    user = options.user or ""
+    user, replace = options.user or "", options.named("replace", True)
     if bench.count("entries"):
-        raise Invalid("--replace is for one user's posts. Import the catalogue by itself.")
+        raise Invalid(f"{replace} is for one user's posts. Import the catalogue by itself.")
     if bench.has_other_user(user):
-        raise Invalid("--replace is for the posts of --user alone, but there are others. Nothing was imported.")
+        raise Invalid(f"{replace} is for the posts of one user, but there are others. Nothing was imported.")
     if not bench.rows:
-        raise Invalid("There are no posts to import, so that --replace would delete every post.")
+        raise Invalid(f"There are no posts to import, so that {replace} would delete every post.")
     if bench.count("posts") > limits.MAX_REPLACE:
-        raise TooLarge(f"--replace takes at most {limits.MAX_REPLACE:,} posts.")
+        raise TooLarge(f"{replace} takes at most {limits.MAX_REPLACE:,} posts.")
 
     def summary(done: Written) -> ImportSummary:
-        return ImportSummary(reports, options.dry_run, done.added, done.updated, done.unchanged, done.deleted, 0, 0)
+        posts, private = (done.added, done.updated, done.unchanged, done.deleted), sum(p.private for p in done.posts)
+        return ImportSummary(reports, options.dry_run, *posts, 0, 0, len(done.posts) - private, private, [user], 1)
 
     done = replace_posts(
         db,

@@ -41,6 +41,7 @@ async def import_file(
     encoding: Annotated[str | None, Query(examples=["windows-1252"])] = None,
     sheet: Annotated[str | None, Query(description="The sheet of a workbook.")] = None,
     quotes: Annotated[bool, Query(description="Whether quotation marks enclose cells in CSV and TSV.")] = True,
+    catalogue: Annotated[bool, Query(description="The table lists items that every user may see.")] = False,
 ) -> replies.Job:
     """Queue the import of a file, with the options of `tagwise import`. The job's result is the summary."""
     check_text(name, "name", limits.MAX_LABEL_LENGTH)
@@ -57,6 +58,8 @@ async def import_file(
         encoding=encoding,
         sheet=sheet,
         quotes=quotes,
+        catalogue=catalogue,
+        over_http=True,
     )
     if call.headers.get("content-type", "").lower().startswith("multipart/"):
         raise Invalid("Send the file itself, as curl --data-binary does, and not a form", "body")

@@ -18,6 +18,7 @@ from tagwise.api.routing import Router, needs
 from tagwise.core.library.library import Library
 from tagwise.core.library.tally import unpacked
 from tagwise.core.tags.queries import TagQuery
+from tagwise.records import is_dotted
 
 router = Router("Tag suggestions")
 
@@ -60,8 +61,10 @@ async def pinboard_suggest(
     """`popular` are the commonest public tags on the URL. `recommended` are the best of the user's own tags."""
     user, _ = _credentials(call)
     answer = suggest(call, TagQuery(user, time.time(), url, n=_MOST_TAGS, own_only=True, spaces=False))
+    # To a Pinboard client a dotted tag is somebody's private one, so only the user's own are offered.
+    popular = _popular(call.replica.engine.library, user, url)
     groups = {
-        "popular": _writable(_popular(call.replica.engine.library, user, url)),
+        "popular": _writable([tag for tag in popular if not is_dotted(tag)]),
         "recommended": _writable([suggestion["tag"] for suggestion in answer["tags"]]),
     }
     response = as_json([{name: tags} for name, tags in groups.items()]) if format == "json" else _as_xml(groups)

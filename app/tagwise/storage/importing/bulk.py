@@ -1,20 +1,18 @@
 """The quickest way to get many rows into each database."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.csv
 import sqlalchemy as sa
 
 from tagwise.storage.database import Database
 from tagwise.storage.dialects import driver, is_postgres
+from tagwise.storage.importing.workbench import Workbench
 
 Connection = sa.Connection
 
 _ROWS_A_STATEMENT = 100
-_CSV = pyarrow.csv.WriteOptions(include_header=False)
 
 
 @contextmanager
@@ -33,29 +31,25 @@ def bulk_connection(db: Database) -> Iterator[Connection]:
             connection.invalidate()  # Its temporary tables and settings must not go back to the pool.
 
 
-def copy_batches(connection: Connection, table: str, batches: Iterable[pa.RecordBatch]) -> Iterator[int]:
-    """Write the batches, and yield the size of each. `table` may be followed by its columns in brackets."""
+def copy_rows(connection: Connection, table: str, bench: Workbench, query: str) -> Iterator[float]:
+    """Write the query's rows, and yield how many each step wrote. `table` may be followed by its columns."""
     if not is_postgres(connection):
-        for batch in batches:
-            _insert(driver(connection), table, batch)
-            yield len(batch)
+        for columns in bench.columns(query):
+            _insert(driver(connection), table, columns)
+            yield len(columns[0])
         return
     with driver(connection).cursor() as cursor, cursor.copy(f"COPY {table} FROM STDIN (FORMAT csv)") as copy:
-        for batch in batches:
-            text = pa.BufferOutputStream()
-            pyarrow.csv.write_csv(batch, text, _CSV)
-            copy.write(text.getvalue().to_pybytes())
-            yield len(batch)
+        for text, rows in bench.as_csv(query):
+            copy.write(text)
+            yield rows
 
 
-def _insert(sqlite: Any, table: str, batch: pa.RecordBatch) -> None:
+def _insert(sqlite: Any, table: str, columns: list[list[Any]]) -> None:
     """SQLite has no COPY. Many rows to a statement is the quickest way in."""
-    width = batch.num_columns
-    values: list[Any] = [None] * (len(batch) * width)
-    for at, column in enumerate(batch.columns):
-        column = column.cast(pa.int8()) if pa.types.is_boolean(column.type) else column
-        numeric = pa.types.is_integer(column.type) and not column.null_count
-        values[at::width] = column.to_numpy().tolist() if numeric else column.to_pylist()
+    width = len(columns)
+    values: list[Any] = [None] * (len(columns[0]) * width)
+    for at, column in enumerate(columns):
+        values[at::width] = column
     row = f"({','.join('?' * width)})"
     step = width * _ROWS_A_STATEMENT
     for start in range(0, len(values), step):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tagwise.storage import revisions
 from tagwise.storage.importing import publishing, workbench
-from tagwise.storage.importing.bulk import Connection, copy_batches, indexes_built_after
+from tagwise.storage.importing.bulk import Connection, copy_rows, indexes_built_after
 from tagwise.storage.importing.planning import Plan
 from tagwise.storage.importing.workbench import WORDS, Workbench
 from tagwise.storage.revisions import Counter, Write
@@ -14,8 +14,8 @@ LEAST_ROWS = 20_000
 _KINDS: tuple[Counter, ...] = ("user", "item", "tag", "spelling", "post")
 _COPIES = {
     "users (id, name)": workbench.TABLES["users"],
-    "items (id, name, title, text, catalogued, hidden)": f"""
-        SELECT code, name, a.title, b.text, item IS NOT NULL, false
+    "items (id, name, title, text, catalogued, hidden, time)": f"""
+        SELECT code, name, a.title, b.text, item IS NOT NULL, false, time
         FROM items LEFT JOIN entries ON item = name {WORDS} ORDER BY code""",
     "tags (id, name)": workbench.TABLES["tags"],
     "spellings (id, tag_id, text)": workbench.TABLES["spellings"],
@@ -24,6 +24,7 @@ _COPIES = {
         FROM posts {WORDS} ORDER BY code""",
     "taggings (post_id, position, spelling_id, machine)": """
         SELECT post, position, spelling, machine FROM taggings ORDER BY post, position""",
+    "entry_tags (item_id, position, spelling_id)": workbench.TABLES["entry_tags"],
 }
 
 
@@ -36,13 +37,13 @@ def load(write: Write, bench: Workbench, progress: Callable[[float], None]) -> P
     """Only where `applies`, asked under the write lock."""
     new = {kind: bench.count(f"{kind}s") for kind in _KINDS}
     # Building the indexes is about a third of the work.
-    total, done = 1.5 * (sum(new.values()) + bench.count("taggings")), 0
+    total, done = 1.5 * (sum(new.values()) + bench.count("taggings") + bench.count("entry_tags")), 0.0
     with indexes_built_after(write.connection, publishing.TABLES):
         for table, query in _COPIES.items():
-            for count in copy_batches(write.connection, table, bench.batches(query)):
+            for count in copy_rows(write.connection, table, bench, query):
                 done += count
                 progress(done / total)
     for kind, count in new.items():
         write.take_ids(kind, count)
     publishing.announce_bulk(write, new["post"])
-    return Plan(new, 0, 0, bench.count("entries"), 0)
+    return Plan(new, 0, 0, bench.count("entries"), 0, bench.count("posts WHERE private_if_new"))

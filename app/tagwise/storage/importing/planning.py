@@ -23,10 +23,13 @@ class Plan:
     posts_unchanged: int
     entries_added: int
     entries_updated: int
+    posts_private: int
+    """Of the import's posts, once it is carried out."""
 
 
 def plan_import(connection: sa.Connection, next_id: Callable[[Counter], int]) -> Plan:
-    """Leaves the tables `import_<kind>_ids`, `import_news`, `import_edits` and `import_entry_edits`."""
+    """Leaves the tables `import_<kind>_ids`, `import_news`, `import_edits`, `import_entry_edits` and
+    `import_retagged`."""
     new: dict[Counter, int] = {}
 
     def assign(kind: Counter, stored: str, where: str = "true") -> None:
@@ -45,13 +48,22 @@ def plan_import(connection: sa.Connection, next_id: Callable[[Counter], int]) ->
     # A post that has a tag keeps its own spelling of it, so the file's may be needed nowhere.
     needed = """s.code IN (
         SELECT spelling FROM import_news WHERE stored_position IS NULL
+        UNION SELECT spelling FROM import_entry_tags
         UNION SELECT spelling FROM import_taggings t CROSS JOIN import_post_ids p WHERE p.code = t.post AND p.fresh)"""
     assign("spelling", "LEFT JOIN spellings t ON t.text = s.text", needed if known else "true")
     _compare_entries(connection)
 
     updated = count(connection, "import_edits")
     entries_added = count(connection, "import_entry_edits WHERE added")
-    return Plan(new, updated, known - updated, entries_added, count(connection, "import_entry_edits") - entries_added)
+    entries_updated = count(connection, "import_entry_edits") - entries_added
+    private = count(
+        connection,
+        """import_posts s CROSS JOIN import_post_ids p LEFT JOIN posts o ON NOT p.fresh AND o.id = p.id
+        WHERE p.code = s.code AND CASE WHEN p.fresh THEN s.private_if_new ELSE o.private OR s.private END"""
+        if known
+        else "import_posts WHERE private_if_new",
+    )
+    return Plan(new, updated, known - updated, entries_added, entries_updated, private)
 
 
 def count(connection: sa.Connection, rows: str) -> int:
@@ -121,9 +133,20 @@ def _compare_posts(connection: sa.Connection, any_known: bool) -> None:
 
 
 def _compare_entries(connection: sa.Connection) -> None:
-    query = """
-        SELECT i.id, i.code, coalesce(e.title, o.title), coalesce(e.text, o.text), o.id IS NULL OR NOT o.catalogued
+    # The tags that a file gives an entry take the place of its stored ones.
+    retagged = """
+        SELECT i.code, i.id FROM import_entry_tags t CROSS JOIN import_item_ids i CROSS JOIN import_spelling_ids s
+        LEFT JOIN entry_tags o ON o.item_id = i.id AND o.position = t.position AND o.spelling_id = s.id
+        WHERE i.code = t.item AND s.code = t.spelling GROUP BY i.code, i.id
+        HAVING count(o.item_id) < count(*) OR count(*) < (SELECT count(*) FROM entry_tags WHERE item_id = i.id)"""
+    _fill(connection, "import_retagged", "code INTEGER, id INTEGER", retagged)
+    edits = """
+        SELECT i.id, i.code, coalesce(e.title, o.title), coalesce(e.text, o.text), coalesce(e.time, o.time),
+            o.id IS NULL OR NOT o.catalogued
         FROM import_entries e CROSS JOIN import_item_ids i LEFT JOIN items o ON o.id = i.id
+        LEFT JOIN import_retagged r ON r.code = i.code
         WHERE i.code = e.item AND (
-            o.id IS NULL OR NOT o.catalogued OR e.title <> coalesce(o.title, '') OR e.text <> coalesce(o.text, ''))"""
-    _fill(connection, "import_entry_edits", "id INTEGER, code INTEGER, title TEXT, text TEXT, added BOOLEAN", query)
+            o.id IS NULL OR NOT o.catalogued OR e.title <> coalesce(o.title, '') OR e.text <> coalesce(o.text, '')
+            OR e.time <> coalesce(o.time, e.time + 1) OR r.code IS NOT NULL)"""
+    columns = "id INTEGER, code INTEGER, title TEXT, text TEXT, time BIGINT, added BOOLEAN"
+    _fill(connection, "import_entry_edits", columns, edits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tagwise.storage import schema
+from tagwise.storage import names, schema
 from tagwise.storage.importing.planning import Plan
 from tagwise.storage.importing.staging import analyse
 from tagwise.storage.revisions import Write
@@ -13,8 +13,8 @@ MOST_LOGGED = 1000
 _NEW_ROWS = (
     """INSERT INTO users (id, name)
     SELECT i.id, s.name FROM import_users s CROSS JOIN import_user_ids i WHERE i.code = s.code AND i.fresh""",
-    """INSERT INTO items (id, name, title, text, catalogued, hidden)
-    SELECT i.id, s.name, e.title, e.text, e.id IS NOT NULL, false
+    """INSERT INTO items (id, name, title, text, catalogued, hidden, time)
+    SELECT i.id, s.name, e.title, e.text, e.id IS NOT NULL, false, e.time
     FROM import_items s CROSS JOIN import_item_ids i LEFT JOIN import_entry_edits e ON e.code = s.code
     WHERE i.code = s.code AND i.fresh""",
     """INSERT INTO tags (id, name)
@@ -30,6 +30,9 @@ _NEW_ROWS = (
     SELECT p.id, t.position, s.id, t.machine
     FROM import_taggings t CROSS JOIN import_post_ids p CROSS JOIN import_spelling_ids s
     WHERE p.code = t.post AND p.fresh AND s.code = t.spelling""",
+    """INSERT INTO entry_tags (item_id, position, spelling_id)
+    SELECT r.id, t.position, s.id FROM import_entry_tags t CROSS JOIN import_retagged r CROSS JOIN import_spelling_ids s
+    WHERE r.code = t.item AND s.code = t.spelling""",
 )
 
 _POST_EDITS = (
@@ -47,10 +50,12 @@ _POST_EDITS = (
 )
 
 _ENTRY_EDITS = """
-    UPDATE items SET title = e.title, text = e.text, catalogued = true
+    UPDATE items SET title = e.title, text = e.text, time = e.time, catalogued = true
     FROM import_entry_edits e WHERE items.id = e.id"""
 
-TABLES = (schema.users, schema.items, schema.tags, schema.spellings, schema.posts, schema.taggings)
+_DROP_ENTRY_TAGS = "DELETE FROM entry_tags WHERE item_id IN (SELECT id FROM import_retagged) RETURNING spelling_id"
+
+TABLES = (schema.users, schema.items, schema.tags, schema.spellings, schema.posts, schema.taggings, schema.entry_tags)
 
 
 def publish(write: Write, plan: Plan, progress: Callable[[float], None]) -> None:
@@ -58,11 +63,13 @@ def publish(write: Write, plan: Plan, progress: Callable[[float], None]) -> None
     posts, entries = plan.new["post"] + plan.posts_updated, plan.entries_added + plan.entries_updated
     if not posts and not entries:
         return
+    dropped = set(connection.exec_driver_sql(_DROP_ENTRY_TAGS).scalars())
     # Stored entries first, since new items are inserted with their words.
     statements = [_ENTRY_EDITS, *_NEW_ROWS, *(_POST_EDITS if plan.posts_updated else ())]
     for done, statement in enumerate(statements):
         progress(done / len(statements))
         connection.exec_driver_sql(statement)
+    names.forget_unused_spellings(connection, dropped)
     for kind, count in plan.new.items():
         write.take_ids(kind, count)
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from tagwise.storage.dialects import is_postgres
-from tagwise.storage.importing.bulk import Connection, copy_batches
+from tagwise.storage.importing.bulk import Connection, copy_rows
 from tagwise.storage.importing.workbench import TABLES, Workbench
 
 COLUMNS = {
     "users": "code INTEGER, name TEXT",
     "items": "code INTEGER, name TEXT",
-    "entries": "item INTEGER, title TEXT, text TEXT",
+    "entries": "item INTEGER PRIMARY KEY, title TEXT, text TEXT, time BIGINT",
+    "entry_tags": "item INTEGER, position INTEGER, spelling INTEGER",
     "tags": "code INTEGER, name TEXT",
     "spellings": "code INTEGER, tag INTEGER, text TEXT",
     "posts": "code INTEGER, owner INTEGER, item INTEGER, time BIGINT, private BOOLEAN, private_if_new BOOLEAN, "
@@ -22,10 +23,10 @@ def stage(connection: Connection, bench: Workbench, progress: Callable[[float], 
     """Give the connection each of the tables above as `import_<name>`."""
     # Unlike BEGIN, a savepoint may stand alone on SQLite as well as within a transaction.
     connection.exec_driver_sql("SAVEPOINT staging")
-    total, done = sum(map(bench.count, COLUMNS)), 0
+    total, done = sum(map(bench.count, COLUMNS)), 0.0
     for name, columns in COLUMNS.items():
         create(connection, f"import_{name}", columns)
-        for count in copy_batches(connection, f"import_{name}", bench.batches(TABLES[name])):
+        for count in copy_rows(connection, f"import_{name}", bench, TABLES[name]):
             done += count
             progress(done / total)
         analyse(connection, f"import_{name}")

@@ -8,10 +8,10 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import numpy as np
-import pyarrow as pa
 
 from tagwise import limits
 from tagwise.core.text.folding import fold
@@ -42,11 +42,16 @@ _GROUP = f"""
 CREATE TEMP TABLE users AS SELECT {_CODE}, "user" AS name FROM rows WHERE "user" IS NOT NULL GROUP BY "user";
 CREATE TEMP TABLE items AS SELECT {_CODE}, item AS name FROM rows GROUP BY item;
 CREATE TEMP TABLE entries AS
-    SELECT item, max(seq) FILTER (has_title) AS title_seq, max(seq) FILTER (has_text) AS text_seq
+    SELECT item, max(seq) FILTER (has_title) AS title_seq, max(seq) FILTER (has_text) AS text_seq, max(time) AS time
     FROM rows WHERE "user" IS NULL GROUP BY item;
 CREATE TEMP TABLE tags AS SELECT {_CODE}, name FROM folded WHERE name <> '' GROUP BY name;
 CREATE TEMP TABLE spellings AS
     SELECT {_CODE}, t.code AS tag, text FROM folded JOIN tags t USING (name) GROUP BY t.code, text;
+CREATE TEMP TABLE entry_tags AS
+    SELECT item, (row_number() OVER (PARTITION BY item ORDER BY seq) - 1)::INT AS position, spelling FROM (
+        SELECT i.code AS item, min(seq) AS seq, arg_min(s.code, seq) AS spelling
+        FROM rows r JOIN items i ON i.name = r.item JOIN spellings s ON s.text = r.tag
+        WHERE "user" IS NULL GROUP BY i.code, s.tag);
 
 CREATE TEMP TABLE coded AS
     SELECT (u.code::BIGINT << 32) + i.code AS pair, s.tag, s.code AS spelling,
@@ -75,8 +80,9 @@ DROP TABLE coded;
 _DROP_UNUSED_SPELLINGS = """
 CREATE TEMP TABLE used AS
     SELECT (row_number() OVER (ORDER BY code) - 1)::INT AS code, code AS old, tag, text
-    FROM spellings WHERE code IN (SELECT spelling FROM taggings);
+    FROM spellings WHERE code IN (SELECT spelling FROM taggings UNION SELECT spelling FROM entry_tags);
 UPDATE taggings SET spelling = code FROM used WHERE spelling = old AND code <> old;
+UPDATE entry_tags SET spelling = code FROM used WHERE spelling = old AND code <> old;
 DROP TABLE spellings;
 ALTER TABLE used RENAME TO spellings;
 """
@@ -87,7 +93,8 @@ _ITEM = "JOIN items i ON i.code = pair & 4294967295"
 TABLES = {
     "users": "SELECT code, name FROM users ORDER BY code",
     "items": "SELECT code, name FROM items ORDER BY code",
-    "entries": f"SELECT code, a.title, b.text FROM entries JOIN items ON name = item {WORDS}",
+    "entries": f"SELECT code, a.title, b.text, time FROM entries JOIN items ON name = item {WORDS}",
+    "entry_tags": "SELECT item, position, spelling FROM entry_tags ORDER BY item, position",
     "tags": "SELECT code, name FROM tags ORDER BY code",
     "spellings": "SELECT code, tag, text FROM spellings ORDER BY code",
     "posts": f"""SELECT code, pair >> 32, pair & 4294967295, time, coalesce(private, false), private_if_new,
@@ -98,60 +105,85 @@ TABLES = {
 
 
 class Workbench:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self._connection = connection
-        self._connection.execute(_ROWS)
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
+        self.sql, self._folder = connection, folder
+        self.sql.execute(_ROWS)
         self.rows = 0
-        self._row_bytes = 1
 
-    def add(self, batch: pa.Table) -> None:
+    def add(self, batch: duckdb.DuckDBPyRelation) -> None:
         """Take cleaned rows, in the order of their files."""
-        self._connection.register("batch", batch.append_column("seq", pa.array(np.arange(len(batch)) + self.rows)))
-        self._connection.execute(
-            """
-            INSERT INTO rows SELECT "user", item, tag, machine, time, private, private_if_new,
-                title IS NOT NULL, text IS NOT NULL, seq FROM batch;
-            INSERT INTO words SELECT seq, title, text FROM batch WHERE title IS NOT NULL OR text IS NOT NULL
-            """
-        )
-        self._connection.unregister("batch")
-        self.rows += len(batch)
-        self._row_bytes = max(self._row_bytes, batch.nbytes // len(batch))
+        self.sql.register("cleaned", batch)
+        first = self.rows
+        numbered = f"(SELECT *, row_number() OVER () + {first - 1} AS seq FROM cleaned)"
+        self.rows += self.sql.execute(
+            f"""INSERT INTO rows SELECT "user", item, tag, machine, time, private, private_if_new,
+                title IS NOT NULL, text IS NOT NULL, seq FROM {numbered}"""
+        ).fetchall()[0][0]
+        if self.count(f"rows WHERE seq >= {first} AND (has_title OR has_text)"):
+            worded = "title IS NOT NULL OR text IS NOT NULL"
+            self.sql.execute(f"INSERT INTO words SELECT seq, title, text FROM {numbered} WHERE {worded}")
 
     def group(self) -> None:
         """Call once, after the last rows."""
         self._fold_tags()
-        self._connection.execute(_GROUP + _DROP_UNUSED_SPELLINGS)
-        crowded = self._connection.execute(
+        self.sql.execute(_GROUP + _DROP_UNUSED_SPELLINGS)
+        crowded = self.sql.execute(
             f"""SELECT i.name FROM posts p {_ITEM}
-            WHERE p.code IN (SELECT post FROM taggings GROUP BY post HAVING count(*) > {limits.MAX_TAGS_PER_POST})"""
+            WHERE p.code IN (SELECT post FROM taggings GROUP BY post HAVING count(*) > {limits.MAX_TAGS_PER_POST})
+            UNION ALL SELECT name FROM entry_tags JOIN items ON code = item
+            WHERE position = {limits.MAX_TAGS_PER_POST}"""
         ).fetchone()
         if crowded:
             raise too_many_tags(*crowded)
 
     def _fold_tags(self) -> None:
-        self._connection.execute(
-            f"CREATE TEMP TABLE typed AS SELECT {_CODE}, tag, min(seq) AS seq FROM rows WHERE tag NOT NULL GROUP BY tag"
-        )
-        for start in range(0, self.count("typed"), _BATCH):
-            query = f"SELECT tag, seq FROM typed WHERE code >= {start} AND code < {start + _BATCH}"
-            typed = self._connection.sql(query).to_arrow_table()
-            names = pa.array(map(fold, typed["tag"].to_pylist()), pa.string())
-            self._connection.register("named", typed.append_column("name", names))
-            self._connection.execute("INSERT INTO folded SELECT * FROM named")
+        for texts, firsts in self.columns("SELECT tag, min(seq) FROM rows WHERE tag NOT NULL GROUP BY tag"):
+            named = {
+                "text": np.array(texts, object),
+                "seq": np.array(firsts),
+                "name": np.array([*map(fold, texts)], object),
+            }
+            self.sql.register("folding", named)
+            self.sql.execute("INSERT INTO folded SELECT * FROM folding")
 
     def count(self, table: str) -> int:
-        return int(self._connection.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0])
+        return int(self.sql.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0])
 
-    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
-        yield from self._connection.sql(query).to_arrow_reader(min(_BATCH, _BATCH_BYTES // self._row_bytes + 1))
+    def columns(self, query: str) -> Iterator[list[list[Any]]]:
+        """The query's result, a batch at a time. Booleans come as numbers."""
+        self.sql.execute(f"CREATE OR REPLACE TEMP TABLE result AS {query}")
+        widths = " + ".join(
+            f'coalesce(avg(strlen("{name}")), 0)' if str(kind) == "VARCHAR" else "8"
+            for name, kind in zip(self.sql.table("result").columns, self.sql.table("result").types, strict=True)
+        )
+        count, width = self.sql.execute(f"SELECT count(*), {widths} FROM result").fetchall()[0]
+        step = min(_BATCH, int(_BATCH_BYTES / (width + 1)) + 1)
+        for start in range(0, count, step):
+            batch: Any = self.sql.execute(f"FROM result WHERE rowid >= {start} AND rowid < {start + step}").fetchnumpy()
+            yield [(array.astype(np.int8) if array.dtype == bool else array).tolist() for array in batch.values()]
+        self.sql.execute("DROP TABLE result")
+
+    def as_csv(self, query: str) -> Iterator[tuple[bytes, float]]:
+        """The query's result in pieces, each with about how many rows it holds."""
+        path = self._folder / "result.csv"
+        count = self.sql.execute(f"COPY ({query}) TO ? (FORMAT csv, HEADER false)", [str(path)]).fetchall()[0][0]
+        with path.open("rb") as file:
+            while piece := file.read(1 << 20):
+                yield piece, count * len(piece) / path.stat().st_size
+        path.unlink()
+
+    def owners(self, most: int) -> list[str]:
+        """Those with the most posts first."""
+        query = f"""SELECT name FROM users JOIN (SELECT pair >> 32 AS code, count(*) AS posts FROM posts GROUP BY 1)
+            USING (code) ORDER BY posts DESC, code LIMIT {most}"""
+        return [name for (name,) in self.sql.execute(query).fetchall()]
 
     def has_other_user(self, user: str) -> bool:
-        return bool(self._connection.execute("SELECT 1 FROM users WHERE name <> ?", [user]).fetchone())
+        return bool(self.sql.execute("SELECT 1 FROM users WHERE name <> ?", [user]).fetchone())
 
     def post_writes(self) -> list[PostWrite]:
         """The posts of an import that has one user. What a file does not say is left as it is stored."""
-        rows = self._connection.execute(
+        rows = self.sql.execute(
             f"""
             SELECT i.name, coalesce(typed, []), time, a.title, b.text, private, guessed FROM posts p {_ITEM} {WORDS}
             LEFT JOIN (
@@ -182,7 +214,7 @@ def open_workbench() -> Iterator[Workbench]:
         try:
             with duckdb.connect(config={**_SETTINGS, "temp_directory": str(Path(folder, "spill"))}) as connection:
                 connection.execute("SET enable_progress_bar = false")
-                yield Workbench(connection)
+                yield Workbench(connection, Path(folder))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             reason = str(error).partition("\n")[0]
             raise Unavailable(f"There is no room to sort the import: {reason}. Nothing was imported.") from None
