@@ -31,6 +31,7 @@ def test_import_then_export(sqlite_url, file):
         "tags.csv: CSV, utf-8. Rows: 2 read, 1 rejected.",
         "  line 3: item must not be empty",
         "Posts: 1 added, 0 updated, 0 unchanged.",
+        "Of these, 1 public and 0 private, owned by 'u'.",
     ]
     assert json.loads(tagwise(sqlite_url, "export", "--user", "u").stdout) == {
         "user": "u",
