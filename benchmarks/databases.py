@@ -85,11 +85,14 @@ class Site:
         return figures
 
     def train(self) -> dict[str, float]:
-        if not self._mark("imported").exists():
-            self.load()
+        self.ensure_imported()
         figures = self.run("train")
         self._mark("trained").touch()
         return figures
+
+    def ensure_imported(self) -> None:
+        if not self._mark("imported").exists():
+            self.load()
 
     def ensure_trained(self) -> None:
         if not self._mark("trained").exists():

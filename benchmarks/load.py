@@ -18,13 +18,13 @@ from benchmarks.traffic import Request
 CONNECTIONS = 8
 
 
-def throughput(url: str, requests: list[Request], seconds: int) -> float:
+def throughput(url: str, requests: list[Request], seconds: int, connections: int = CONNECTIONS) -> float:
     """Requests a second. A run with any failed request gives no figure."""
     with tempfile.NamedTemporaryFile() as file:
         file.write(b"\0".join(request.encoded() for request in requests))
         file.flush()
         script = Path(__file__).with_name("replay.lua")
-        command = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=60s", "-s", script, url, file.name]
+        command = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=60s", "-s", script, url, file.name]
         output = subprocess.run(command, capture_output=True, check=True, timeout=seconds + 60).stdout
     totals = json.loads(output.splitlines()[-1])
     if totals["failed"] or not totals["requests"]:
@@ -53,8 +53,8 @@ class Stopwatch:
     wrk's percentiles are not used: it adds invented samples after each slow request.
     """
 
-    def __init__(self, url: str):
-        self.socket = socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=120)
+    def __init__(self, url: str, timeout: float = 120):
+        self.socket = socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=timeout)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.parser = httptools.HttpResponseParser(self)
 

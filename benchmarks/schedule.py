@@ -15,14 +15,22 @@ from benchmarks.parts.fitting import als, mining
 from benchmarks.parts.retraining import retrain
 from benchmarks.parts.routes import routes
 from benchmarks.parts.serving import serve
+from benchmarks.parts.writing import export, heavy, writes
 from benchmarks.peers.copying import bare_copy
 from benchmarks.results import Results
 from tests.support.postgres import free_port
 from tests.support.servers import tagwise
 
 OF_DATA = {"sizes": DataSet.sizes, "mining": mining, "als": als}
-OF_SITE = {"import": Site.load, "copy": bare_copy, "train": Site.train, "commands": commands, "evaluate": evaluate}
-OVER_HTTP = {"serve": serve, "retrain": retrain, "routes": routes}
+OF_SITE = {
+    "import": Site.load,
+    "copy": bare_copy,
+    "export": export,
+    "train": Site.train,
+    "commands": commands,
+    "evaluate": evaluate,
+}
+OVER_HTTP = {"serve": serve, "retrain": retrain, "routes": routes, "writes": writes, "heavy": heavy}
 PARTS = (*OF_DATA, *OF_SITE, *OVER_HTTP)
 
 

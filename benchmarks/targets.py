@@ -62,6 +62,17 @@ def _of_site(results: Results, data: str, database: str) -> Iterator[Comparison]
     yield Comparison("Training", figure("train", "seconds"), "pyfim + ALS", both, "s", at_most={"10m": 1}.get(data))
     copying = figure("copy", "seconds")
     yield Comparison("CSV import", figure("import", "seconds"), "COPY + index", copying, "s", at_most=4)
+    yield Comparison("Export", figure("export", "seconds"), "import", figure("import", "seconds"), "s", at_most=1)
+
+    posts, predictions = (figure("writes", f"{what}_per_second") for what in ("posts", "predictions"))
+    yield Comparison("Single posts, 64 connections", posts, "predictions", predictions, "/s", at_least=0.4)
+    for step, work in (("merge", "Merging the commonest tag"), ("undo", "Undoing that")):
+        ours, startup = figure("writes", f"{step}_seconds"), figure("writes", "startup_seconds")
+        yield Comparison(work, ours, "start-up", startup, "s", at_most=0.1)
+    for what, budget in (("prediction", 0.3), ("write", 3)):
+        waits = [each[f"{what}_seconds"] for each in (figure("heavy", "timed") or {}).values()]
+        work = f"Slowest {what} beside a heavy request"
+        yield Comparison(work, max(waits, default=None), "budget", budget, "s", at_most=1)
 
     if data == "10m":
         yield Comparison("Memory, serving", figure("serve", "memory_mb"), "budget", 1000, "MB", at_most=1)
