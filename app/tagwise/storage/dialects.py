@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterable, Sequence, Sized
+from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import orjson
@@ -9,6 +11,8 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
 _MIGRATION_LOCK = int.from_bytes(b"tagwise")
+_VALUE = sa.literal_column("json_each.value", sa.Text)
+_ROWS_A_STATEMENT = 500
 
 
 def is_postgres(connection: sa.Connection) -> bool:
@@ -54,10 +58,33 @@ def now(connection: sa.Connection) -> float:
 
 def among(connection: sa.Connection, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
     """`column IN values` with a single parameter, since both databases limit their number."""
-    if is_postgres(connection):
-        return column == sa.any_(sa.literal(list(values), ARRAY(column.type)))
-    listed = sa.func.json_each(orjson.dumps(list(values)).decode()).table_valued("value")
-    return column.in_(sa.select(listed.c.value))
+    postgres = is_postgres(connection)
+    return _among(postgres, column, None, _listed(postgres, values))
+
+
+def where_among(connection: sa.Connection, query: sa.Select[Any], **lists: Iterable[Any]) -> Sequence[Any]:
+    """The rows of a constant query whose selected columns of these names are among the lists.
+
+    The statement is built once. Building it takes as long as running it, and each group of writes runs a dozen.
+    """
+    postgres = is_postgres(connection)
+    values = {name: _listed(postgres, each) for name, each in lists.items()}
+    return connection.execute(_narrowed(postgres, query, *lists), values).all()
+
+
+@lru_cache
+def _narrowed(postgres: bool, query: sa.Select[Any], *names: str) -> sa.Select[Any]:
+    return query.where(*(_among(postgres, query.selected_columns[name], name, None) for name in names))
+
+
+def _listed(postgres: bool, values: Iterable[Any]) -> list[Any] | str:
+    return list(values) if postgres else orjson.dumps(list(values)).decode()
+
+
+def _among(postgres: bool, column: sa.ColumnElement[Any], name: str | None, value: Any) -> sa.ColumnElement[bool]:
+    if postgres:
+        return column == sa.any_(sa.bindparam(name, value, ARRAY(column.type)))
+    return column.in_(sa.select(_VALUE).select_from(sa.func.json_each(sa.bindparam(name, value, sa.Text))))
 
 
 def bulk_insert(
@@ -72,5 +99,8 @@ def bulk_insert(
         with driver(connection).cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
-    else:
-        driver(connection).executemany(f"INSERT INTO {target} VALUES ({', '.join('?' * len(names))})", rows)
+        return
+    # The driver gives up the interpreter for each statement, and on a busy server waits long to get it back.
+    marks, left = f"({','.join('?' * len(names))})", iter(rows)
+    while some := list(islice(left, _ROWS_A_STATEMENT)):
+        driver(connection).execute(f"INSERT INTO {target} VALUES {','.join([marks] * len(some))}", [*chain(*some)])

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from tagwise.records import Key
 from tagwise.storage import catalogue, keys, views
 from tagwise.storage.database import Database
-from tagwise.storage.dialects import among
+from tagwise.storage.dialects import among, where_among
 from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import changes, dismissals, items, posts, spellings, taggings, users
 from tagwise.storage.views import View
@@ -24,7 +24,9 @@ _TAGS = (
     .where(~taggings.c.machine)
     .order_by(taggings.c.post_id, taggings.c.position)
 )
-_POSTS = sa.select(*(column for column in posts.c if column is not posts.c.modified)).subquery()
+_POSTS = sa.select(*(column for column in posts.c if column is not posts.c.modified)).order_by(posts.c.id)
+_USERS, _ITEMS = (sa.select(table).order_by(table.c.id) for table in (users, items))
+_LOG = sa.select(*changes.c["kind", "subject", "detail"]).where(changes.c.revision > sa.bindparam("since"))
 Records = Sequence[sa.Row[*tuple[Any, ...]]]
 
 
@@ -58,8 +60,7 @@ def read_changes(db: Database, since: int) -> Changes:
     with db.snapshot() as connection:
         state = read_state(connection)
         found = Changes(state.revision, state.active_model, state.pruned_revision <= since <= state.revision)
-        entries = sa.select(changes.c.kind, changes.c.subject, changes.c.detail).where(changes.c.revision > since)
-        for kind, subject, detail in connection.execute(entries):
+        for kind, subject, detail in connection.execute(_LOG, {"since": since}).all():
             found.logged[kind].add(subject)
             if kind == "dismissal":
                 found.dismissals[subject, detail] = False
@@ -71,7 +72,7 @@ def _read_rows(connection: sa.Connection, found: Changes) -> None:
     logged = found.logged
     found.posts = _by_id(connection, _POSTS, logged["post"])
     if found.posts:
-        for post, *tag in connection.execute(_TAGS.where(among(connection, taggings.c.post_id, logged["post"]))):
+        for post, *tag in where_among(connection, _TAGS, post_id=logged["post"]):
             found.tags[post].append(tuple(tag))
     if found.dismissals:
         of_users = among(connection, dismissals.c.user_id, logged["dismissal"])
@@ -83,13 +84,11 @@ def _read_rows(connection: sa.Connection, found: Changes) -> None:
         found.entry_tags = catalogue.read_tags(connection, logged["item"])
     if logged["view"]:
         found.views = views.read_views(connection, logged["view"])
-    found.users = _by_id(connection, users, {user for user, _ in pairs} | logged["view"])
-    found.items = _by_id(connection, items, logged["item"] | {item for _, item in pairs})
+    found.users = _by_id(connection, _USERS, {user for user, _ in pairs} | logged["view"])
+    found.items = _by_id(connection, _ITEMS, logged["item"] | {item for _, item in pairs})
     if logged["key"]:
         found.keys = keys.read_keys(connection, logged["key"])
 
 
-def _by_id(connection: sa.Connection, table: sa.FromClause, ids: Collection[int]) -> Records:
-    if not ids:
-        return ()
-    return connection.execute(sa.select(table).where(among(connection, table.c.id, ids)).order_by(table.c.id)).all()
+def _by_id(connection: sa.Connection, query: sa.Select[Any], ids: Collection[int]) -> Records:
+    return where_among(connection, query, id=ids) if ids else ()

@@ -1,11 +1,12 @@
 """Surrogate ids for the names of users, items, tags and spellings. A name is kept only while something uses it."""
 
 from collections.abc import Collection, Iterable
+from functools import cache
 
 import sqlalchemy as sa
 
 from tagwise.core.text.folding import fold
-from tagwise.storage.dialects import among, bulk_insert
+from tagwise.storage.dialects import among, bulk_insert, where_among
 from tagwise.storage.revisions import Counter, Write
 from tagwise.storage.schema import (
     dismissals,
@@ -81,8 +82,12 @@ def _absent(id: sa.Column[int], reference: sa.Column[int]) -> sa.ColumnElement[b
 def _find(connection: sa.Connection, column: sa.Column[str], names: Iterable[str]) -> dict[str, int]:
     if not (wanted := set(names)):
         return {}
-    found = connection.execute(sa.select(column, column.table.c.id).where(among(connection, column, wanted)))
-    return {name: id for name, id in found}
+    return dict(where_among(connection, _ids_by(column), **{column.name: wanted}))
+
+
+@cache
+def _ids_by(column: sa.Column[str]) -> sa.Select[str, int]:
+    return sa.select(column, column.table.c.id)
 
 
 def _number(

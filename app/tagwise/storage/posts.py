@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from tagwise.records import Post, from_micros, to_micros
 from tagwise.storage import backlog, names
-from tagwise.storage.dialects import among, bulk_insert
+from tagwise.storage.dialects import among, bulk_insert, where_among
 from tagwise.storage.revisions import Write
 from tagwise.storage.schema import items, posts, spellings, taggings, users
 
@@ -22,6 +22,7 @@ _TAGS = (
     .join_from(taggings, spellings, spellings.c.id == taggings.c.spelling_id)
     .order_by(taggings.c.post_id, taggings.c.position)
 )
+_PAIRS = sa.select(posts.c.id, posts.c.user_id, posts.c.item_id)
 _EDITED = "time", "private", "title", "text", "modified"
 _UPDATE = posts.update().where(posts.c.id == sa.bindparam("at"))
 
@@ -34,8 +35,7 @@ def read_posts(
     rows = connection.execute(_POSTS.where(where).order_by(order).limit(limit)).all()
     tags: dict[tuple[int, bool], list[str]] = defaultdict(list)
     if rows:
-        wanted = among(connection, taggings.c.post_id, [row.id for row in rows])
-        for post, machine, spelling in connection.execute(_TAGS.where(wanted)):
+        for post, machine, spelling in where_among(connection, _TAGS, post_id=[row.id for row in rows]):
             tags[post, machine].append(spelling)
     return {
         id: Post(user, item, (*tags[id, False],), from_micros(time), title, text, private, (*tags[id, True],), modified)
@@ -124,10 +124,8 @@ def _find_ids(connection: sa.Connection, pairs: Collection[tuple[str, str]]) -> 
     if not user_ids:
         return []
     wanted = {(user_ids.get(user), item_ids.get(item)) for user, item in pairs}
-    candidates = sa.select(posts.c.id, posts.c.user_id, posts.c.item_id).where(
-        among(connection, posts.c.item_id, item_ids.values()), among(connection, posts.c.user_id, user_ids.values())
-    )
-    return [id for id, user, item in connection.execute(candidates) if (user, item) in wanted]
+    candidates = where_among(connection, _PAIRS, item_id=item_ids.values(), user_id=user_ids.values())
+    return [id for id, user, item in candidates if (user, item) in wanted]
 
 
 def _delete_posts(connection: sa.Connection, ids: Collection[int]) -> set[int]:

@@ -15,6 +15,8 @@ from tagwise.storage.schema import tombstones
 KEPT_SECONDS = 30 * 86_400
 ROWS_EXPIRED_AT_ONCE = 20_000
 
+_STONES = sa.select(*tombstones.c["digest", "modified", "private", "time"])
+
 
 class Tombstone(NamedTuple):
     modified: float
@@ -31,8 +33,7 @@ def digest(salt: str, user: str, item: str = "") -> int:
 def find(connection: sa.Connection, digests: Collection[int]) -> dict[int, Tombstone]:
     if not digests:
         return {}
-    query = sa.select(tombstones).where(dialects.among(connection, tombstones.c.digest, digests))
-    return {row.digest: Tombstone(row.modified, row.private, row.time) for row in connection.execute(query)}
+    return {key: Tombstone(*stone) for key, *stone in dialects.where_among(connection, _STONES, digest=digests)}
 
 
 def save(connection: sa.Connection, stones: Mapping[int, Tombstone]) -> None:

@@ -94,7 +94,7 @@ class Mirror:
             library.put_user(*user)
         tagged = *changes.tags.values(), *changes.entry_tags.values()
         for spelling, tag, text in sorted({spelling for tags in tagged for spelling in tags}):
-            if tag not in self._aliases:
+            if tag not in self._aliases and not len(library.lexicon.spellings.pool[spelling]):
                 library.put_spelling(spelling, tag, text)
                 yield
         for id, name, title, text, catalogued, hidden, micros in changes.items:
