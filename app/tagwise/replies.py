@@ -246,11 +246,23 @@ class Sizes(TypedDict):
     taggings: int
 
 
+class EncoderStatus(TypedDict):
+    name: str
+    state: Annotated[
+        Literal["ready", "loading", "unavailable", "off"],
+        Field(description="Unless it is `ready`, answers come from words alone."),
+    ]
+    error: Annotated[str | None, Field(description="Why it is unavailable.")]
+    texts: Annotated[int, Field(description="The posts, catalogue entries and tags that have a vector.")]
+    waiting: Annotated[int, Field(description="Those that are still to be encoded.")]
+
+
 class Status(TypedDict):
     version: str
     site: SiteName
     data: Sizes
     model: Annotated[Model | None, Field(description="The model that this process serves.")]
+    encoder: EncoderStatus
     users_by_granularity: dict[Granularity, int]
     writable: bool
     lag_seconds: float

@@ -21,6 +21,7 @@ from tagwise.core.tags.answers import suggest_tags
 from tagwise.core.tags.context import TagCase
 from tagwise.core.tags.queries import TagAnswer, TagQuery
 from tagwise.core.tags.ranking import TagRanker
+from tagwise.core.tags.warming import warm_up_meaning
 
 
 class Engine(State):
@@ -62,6 +63,7 @@ class Engine(State):
         library.remove_post(3)
         scratch = Engine(library, ServedModel(tables={name: Blend.blank(each) for name, each in LAYOUTS.items()}))
         scratch.suggest_tags(TagQuery("a", 2.0, "a/b", "x", tags=["x"], prefix="y"))
+        warm_up_meaning(scratch.tags)
         scratch.suggest_tags(TagQuery("a", 2.0, tags=["x"], strategy="rules"))
         strongest_rule(scratch.model.rulebooks[0], 0, library.posts.tags[0], 0)
         scratch.recommend(ItemQuery("a", 2.0, diversity=0.5, only=ItemFilter(["x"])))

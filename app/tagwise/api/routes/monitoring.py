@@ -45,6 +45,7 @@ async def get_status(call: Call) -> replies.Status:
         "site": replica.db.site,
         "data": cast(replies.Sizes, replica.sizes()),
         "model": rendering.model(replica.model) if replica.model else None,
+        "encoder": replica.meaning.status(),
         "users_by_granularity": replica.engine.users_by_granularity(),
         "writable": replica.writable,
         "lag_seconds": replica.lag,

@@ -78,7 +78,7 @@ def suggest(call: Call, query: TagQuery) -> TagAnswer:
 @needs("read", direct=Prediction)
 async def predict_tags(call: Call, user: UserInPath, prediction: Prediction = Prediction()) -> Response:  # noqa: B008
     """Suggest tags for a user to put on an item. Every field is optional, and an unknown user or item is no error."""
-    return as_json(suggest(call, prediction.query(user)))
+    return as_json(suggest(call, await call.replica.meaning.understood(prediction.query(user))))
 
 
 @router.post(
@@ -93,7 +93,7 @@ async def predict_tags_batch(call: Call, user: UserInPath, batch: Predictions) -
         call.context.throttle.charge(user, time.monotonic(), len(batch.requests))
     answers = []
     for prediction in batch.requests:
-        answers.append(suggest(call, prediction.query(user)))
+        answers.append(suggest(call, await call.replica.meaning.understood(prediction.query(user))))
         # Somebody's keystroke may be waiting.
         await asyncio.sleep(0)
     return as_json({"answers": answers})

@@ -4,6 +4,7 @@ import numpy as np
 
 from tagwise.core.library.library import Library
 from tagwise.core.numeric.arrays import Ints
+from tagwise.core.text.addresses import page_address
 from tagwise.core.text.words import MAX_WORDS, completed, split
 
 
@@ -17,6 +18,8 @@ def with_item_words(own: Ints, of_item: Ints) -> Ints:
 def document_of(library: Library, name: str | None, title: str | None, text: str | None) -> tuple[int, Ints]:
     """The id of the item that a request names, or -1, and the request's words."""
     item = -1 if name is None else library.items.find(name)
-    if item < 0:
-        return item, split(title, name, text)
-    return item, with_item_words(split(title, None, text), library.catalogue.words[item])
+    if item >= 0 and not (title or text):
+        return item, library.catalogue.words[item]
+    # The same words in the same order, whether or not somebody's private post has given the item an id.
+    words = split(title, name and page_address(name), text)
+    return item, with_item_words(words, library.catalogue.words[item]) if item >= 0 else words

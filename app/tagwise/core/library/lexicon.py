@@ -6,23 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.library.names import Names, Texts
+from tagwise.core.library.phrases import PhraseIndex, Phrases
 from tagwise.core.library.pool import Pool, Ragged, grown, row_of
 from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs
 from tagwise.core.numeric.compiling import bulk_kernel, inlined
 from tagwise.core.text.folding import fold, skeleton
-from tagwise.core.text.words import mix, split_many
-
-PHRASE_WORDS = 4
-BUCKETS = 2**18
-
-
-class Phrases(NamedTuple):
-    words: Ragged
-    """Each tag's words."""
-    code: Ints
-    """A hash of each tag's first words."""
-    buckets: Ragged
-    """The tags whose code leaves each remainder."""
+from tagwise.core.text.stems import variant_key
 
 
 class Letters(NamedTuple):
@@ -48,15 +37,6 @@ def _signatures(names: Ragged, tags: Ints) -> Longs:
     return found
 
 
-@bulk_kernel
-def _phrase_codes(words: Ragged, tags: Ints) -> Ints:
-    codes = np.zeros(len(tags), np.int32)
-    for at, tag in enumerate(tags):
-        for word in row_of(words, tag)[:PHRASE_WORDS]:
-            codes[at] = mix(codes[at], word >> 2)
-    return codes
-
-
 class Lexicon:
     def __init__(self) -> None:
         self.tags = Names()
@@ -69,18 +49,18 @@ class Lexicon:
         """True for all of a tag's spellings but the first to arrive. Only these are counted apart from the tag."""
         self.skeleton: Longs = np.zeros(0, np.int64)
         """Equal for tags that differ only by separators and accents, and 0 for an unused id."""
+        self.kin: Longs = np.zeros(0, np.int64)
+        """Equal for likely duplicates, which may also differ by a plural or a `#`."""
         self.aliases: dict[str, int] = {}
         self.changes = 0
         """Rises with each new tag, for whoever caches something about the names."""
         self._letters = Pool(np.int32)
         self._signature: Longs = np.zeros(0, np.int64)
-        self._words = Pool(np.int32)
-        self._code: Ints = np.zeros(0, np.int32)
-        self._buckets = Pool(np.int32)
+        self._phrases = PhraseIndex()
 
     @property
     def phrases(self) -> Phrases:
-        return Phrases(self._words.rows, self._code, self._buckets.rows)
+        return self._phrases.phrases
 
     @property
     def letters(self) -> Letters:
@@ -110,7 +90,7 @@ class Lexicon:
         self.spellings_of = _grouped(np.flatnonzero(self.tag_of >= 0), self.tag_of, len(self.skeleton))
         self.variant = self.tag_of >= 0
         self.variant[np.unique(self.tag_of, return_index=True)[1]] = False
-        self._buckets = _grouped(np.flatnonzero(self._code), self._code % BUCKETS, BUCKETS)
+        self._phrases.index()
 
     def put(self, id: int, tag: int, text: str) -> None:
         self.cover(id, tag)
@@ -121,9 +101,7 @@ class Lexicon:
         if not self.skeleton[tag]:
             self.tags.put(tag, fold(text))
             self._describe(np.array([tag], np.int32), [fold(text)])
-            if self._code[tag]:
-                bucket = int(self._code[tag]) % BUCKETS
-                self._buckets[bucket] = np.union1d(self._buckets[bucket], [tag])
+            self._phrases.link(tag)
 
     def cover(self, spelling: int, tag: int) -> None:
         self.tag_of = grown(self.tag_of, spelling + 1, -1)
@@ -131,15 +109,15 @@ class Lexicon:
         self.skeleton = grown(self.skeleton, tag + 1)
         self.tags.cover(len(self.skeleton))
         self._signature = grown(self._signature, tag + 1)
-        self._code = grown(self._code, tag + 1)
+        self.kin = grown(self.kin, tag + 1)
 
     def _describe(self, tags: Ints, keys: list[str]) -> None:
         skeletons = list(map(skeleton, keys))
         self.skeleton[tags] = [_code_of(letters) for letters in skeletons]
         self._letters.extend(tags, np.array(list(map(len, skeletons))), _code_points("".join(skeletons)))
         self._signature[tags] = _signatures(self._letters.rows, tags)
-        self._words.extend(tags, *split_many([(key, None, None) for key in keys]))
-        self._code[tags] = _phrase_codes(self._words.rows, tags)
+        self.kin[tags] = [_code_of(variant_key(letters)) for letters in skeletons]
+        self._phrases.describe(tags, keys)
         self.changes += 1
 
 
@@ -153,6 +131,10 @@ def _code_points(letters: str) -> Ints:
 
 def skeleton_code(tag: str) -> int:
     return _code_of(skeleton(tag))
+
+
+def kin_code(tag: str) -> int:
+    return _code_of(variant_key(skeleton(tag)))
 
 
 def letters_of(typed: str) -> Ints:

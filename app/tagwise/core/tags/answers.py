@@ -7,10 +7,12 @@ import numpy as np
 from tagwise.core.library.documents import document_of
 from tagwise.core.library.lexicon import letters_of, skeleton_code
 from tagwise.core.library.library import Library
+from tagwise.core.library.meanings import known_vector
 from tagwise.core.library.tally import unpacked
 from tagwise.core.model.granularity import GRANULARITIES
 from tagwise.core.tags.context import TagCase
 from tagwise.core.tags.limits import TagLimits
+from tagwise.core.tags.placeholders import without_placeholders
 from tagwise.core.tags.queries import TagAnswer, TagQuery, TagSuggestion
 from tagwise.core.tags.ranking import TagRanker
 
@@ -49,9 +51,13 @@ def _without_spaces(library: Library, user: int, spelling: str) -> str:
 
 def case_for(library: Library, query: TagQuery) -> TagCase:
     user = library.users.find(query.user)
-    item, words = document_of(library, query.item, query.title, query.text)
+    page = without_placeholders(library, user, query.page) if query.vector is None else query.page
+    item, words = document_of(library, page.item, page.title, page.text)
+    vector = query.vector if query.vector is not None and len(query.vector) else known_vector(library, user, item)
+    if item >= 0 and not page.title:
+        page = page._replace(title=library.catalogue.titles.name(item))
     typed = _chosen(library, user, query.tags) if query.tags else {}
-    return TagCase(user, item, float(query.at), np.array(sorted(typed), np.int32), words, typed)
+    return TagCase(user, item, float(query.at), np.array(sorted(typed), np.int32), words, typed, vector, page)
 
 
 def suggest_tags(ranker: TagRanker, query: TagQuery) -> TagAnswer:

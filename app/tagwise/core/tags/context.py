@@ -1,15 +1,21 @@
 """One request for tags, by id, and all that signals read to answer it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from tagwise.core.library.documents import with_item_words
 from tagwise.core.library.library import Library, PostColumns
+from tagwise.core.library.meanings import post_row
+from tagwise.core.library.vectors import ITEM, POST
 from tagwise.core.model.served import ServedModel, Standing
 from tagwise.core.numeric.arrays import Ints, Longs
+from tagwise.core.text.embeddings import NO_VECTOR, Vector
+from tagwise.core.text.passages import Page
+
+_Found = TypeVar("_Found")
 
 
 class TagCase(NamedTuple):
@@ -21,6 +27,9 @@ class TagCase(NamedTuple):
     words: Ints
     typed: Mapping[int, str] = MappingProxyType({})
     """The chosen tags as the request spelled them."""
+    vector: Vector = NO_VECTOR
+    page: Page = Page(None)
+    """The words as they were written, so far as they are known."""
 
 
 class TagContext(NamedTuple):
@@ -33,11 +42,18 @@ class TagContext(NamedTuple):
     """The user's posts, oldest first."""
     own_tags: Longs
     """The user's row of the tally of tags."""
+    found: dict[Any, Any]
 
     @classmethod
     def of(cls, library: Library, model: ServedModel, case: TagCase) -> "TagContext":
         own = library.user_posts[case.user], library.vocabulary.user_tags[case.user]
-        return cls(case, library, model, model.standing(library, case.user), library.columns, *own)
+        return cls(case, library, model, model.standing(library, case.user), library.columns, *own, {})
+
+    def once(self, find: Callable[["TagContext"], _Found]) -> _Found:
+        """What a function finds for this request. It runs for the first signal that asks."""
+        if find not in self.found:
+            self.found[find] = find(self)
+        return self.found[find]  # type: ignore[no-any-return]
 
 
 def case_of(library: Library, post: int, chosen: Sequence[int] = (), with_item: bool = True) -> TagCase:
@@ -45,4 +61,9 @@ def case_of(library: Library, post: int, chosen: Sequence[int] = (), with_item: 
     posts = library.posts
     item = int(posts.item[post]) if with_item else -1
     words = with_item_words(posts.words[post if with_item else -1], library.catalogue.words[item])
-    return TagCase(int(posts.user[post]), item, float(posts.time[post]), np.array(sorted(chosen), np.int32), words)
+    case = TagCase(int(posts.user[post]), item, float(posts.time[post]), np.array(sorted(chosen), np.int32), words)
+    if not with_item:
+        return case
+    vectors, title = library.vectors, posts.titles.name(post) or library.catalogue.titles.name(item)
+    vector = vectors.at(post_row(vectors.rows[POST], vectors.rows[ITEM], post, item))
+    return case._replace(vector=vector, page=Page(title, library.items.addresses.name(int(posts.address[post]))))

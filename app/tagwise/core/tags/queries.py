@@ -8,6 +8,8 @@ from typing_extensions import TypedDict
 
 from tagwise.core.blend.reasons import Reason
 from tagwise.core.model.granularity import Granularity
+from tagwise.core.text.embeddings import Vector
+from tagwise.core.text.passages import Page
 
 
 @dataclass(slots=True)
@@ -27,6 +29,12 @@ class TagQuery:
     min_score: float = 0.0
     spaces: bool = True
     """False for a site whose tags cannot hold spaces."""
+    vector: Vector | None = None
+    """What the title and text mean, from the service that has the encoder. It has taken out any placeholders."""
+
+    @property
+    def page(self) -> Page:
+        return Page(self.title, self.item, self.text)
 
 
 class TagSuggestion(TypedDict):

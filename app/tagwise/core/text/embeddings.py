@@ -1,12 +1,12 @@
 """An encoder's vectors in eight bits, and the loops that compare them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
+from tagwise.core.numeric.bits import ones
 from tagwise.core.numeric.compiling import inlined, kernel
 
 Vector = NDArray[np.int8]
@@ -38,11 +38,6 @@ def quantised(vector: Floats) -> Vector:
 
 def signs_of(vectors: Array) -> Longs:
     return np.packbits(vectors > 0, axis=-1).view(np.int64)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _ones(_: Any, bits: Any) -> Any:
-    return bits(bits), lambda _, builder, __, arguments: builder.ctpop(arguments[0])
 
 
 @inlined
@@ -84,7 +79,7 @@ def likeliest(embeddings: Embeddings, rows: Ints, signs: Longs, n: int) -> Ints:
         if row >= 0:
             distance = 0
             for word in range(len(signs)):
-                distance += _ones(embeddings.signs[np.uint64(row), np.uint64(word)] ^ signs[np.uint64(word)])
+                distance += ones(embeddings.signs[np.uint64(row), np.uint64(word)] ^ signs[np.uint64(word)])
         distances[at] = distance
         counts[np.uint64(distance)] += 1
     limit, room = 0, n

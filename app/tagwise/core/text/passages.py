@@ -31,7 +31,7 @@ class Page(NamedTuple):
     @property
     def passage(self) -> str:
         title = plain((self.title or "")[:MAX_TITLE])
-        text = gist(plain((self.text or "")[:MAX_TEXT]), title)
+        text = gist(plain(self.text or "")[:MAX_TEXT], title)
         said = set(_LETTERS.findall(title.lower()))
         address = [word for word in _LETTERS.findall(address_words(self.item).lower()) if word not in said]
         parts = title, " ".join(address[:_MOST_ADDRESS_WORDS]), "" if text in title else text
@@ -40,6 +40,11 @@ class Page(NamedTuple):
 
 def tag_page(name: str, description: str | None = None) -> Page:
     return Page(re.sub(r"[-_/:]+", " ", name).strip() or name, None, description)
+
+
+def address_page(item: str | None) -> Page:
+    """For a page whose address is all that there is to go by."""
+    return Page(Page(None, item).passage or None)
 
 
 def gist(text: str, title: str, size: int = GIST) -> str:

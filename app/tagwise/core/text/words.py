@@ -1,66 +1,51 @@
-"""Titles, texts and addresses as hashed word stems, in any script.
+"""Titles, texts and addresses as hashed words, in any script.
 
-A word is an int32: a 29-bit hash of its stem above two bits that say where it stood.
+A word is an int32. From the top it holds a hash of its stem, a hash of any ending that makes another word of the stem,
+and two bits that say where it stood. So `word >> 2` is equal for `bake` and `baking`, and `word >> FAMILY` is equal for
+`electron` and `electronics` too.
 """
 
-import unicodedata
 from collections.abc import Sequence
-from functools import cache
-from urllib.parse import unquote
+from functools import lru_cache
+from zlib import crc32
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.numeric.arrays import Ints
 from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.selection import best
+from tagwise.core.text.function_words import FUNCTION_WORDS
+from tagwise.core.text.letters import UNSPACED, bare, begins_word, code_points, kind_of, kinds, normalised
+from tagwise.core.text.plain import MAX_TEXT, MAX_TITLE, address_words, plain
+from tagwise.core.text.stems import stem
 
 TEXT, TITLE, ADDRESS = 0, 1, 2
-MAX_WORDS = 128
+FAMILY = 7
+MAX_TITLE_WORDS, MAX_ADDRESS_WORDS, MAX_TEXT_WORDS = 48, 24, 184
+MAX_WORDS = MAX_TITLE_WORDS + MAX_ADDRESS_WORDS + MAX_TEXT_WORDS
 NO_WORDS: Ints = np.zeros(0, np.int32)
 
-_MAX_CHARACTERS = 1500
-_STEM = 8
-_UNSPACED = 1 << 24
-_UNSPACED_SCRIPTS = (
-    (0x0E00, 0x109F),  # Thai, Lao, Tibetan, Myanmar
-    (0x1780, 0x17FF),  # Khmer
-    (0x3040, 0x9FFF),  # kana and Han
-    (0xAC00, 0xD7AF),  # Hangul, whose particles join the word
-    (0xF900, 0xFAFF),
-)
-_S, _E, _D, _I, _N, _G, _Y, _PLUS, _HASH = map(ord, "sedingy+#")
+_FAMILY_LETTERS = 7
+"""Long words that begin alike are kin, in whatever language."""
+_LONGEST = 40
 _END_OF_PART = "\0"
+# Until the telling words are chosen, the two low bits of a word say what it looks like.
+_RUNNING, _CAPITALISED, _FUNCTION = 0, 1, 2
+_SPACED, _PART_ENDS = -1, -2
+_SPACE = ord(" ")
 
 
-@cache
-def _letters() -> Ints:
-    """For each code point of the first plane: its letter without accents, or 0 for a separator."""
-    table = np.zeros(0x10000, np.int32)
-    for code in range(0x10000):
-        if unicodedata.category(chr(code))[0] in "LNM":
-            table[code] = ord(unicodedata.normalize("NFD", chr(code))[0]) if code < 0x2000 else code
-    for first, last in _UNSPACED_SCRIPTS:
-        codes = np.arange(first, last + 1)
-        table[codes] = np.where(table[codes], codes | _UNSPACED, 0)
-    return table
-
-
-@kernel
-def _stem(word: Ints, size: int) -> int:
-    """Hash a word without the commonest English endings, cut short so that other languages' endings go too."""
-    if size > 3 and word[size - 1] == _S and word[size - 2] != _S:
-        size -= 1
-    if size > 5 and word[size - 3] == _I and word[size - 2] == _N and word[size - 1] == _G:
-        size -= 3
-    elif size > 5 and word[size - 2] == _E and word[size - 1] == _D:
-        size -= 2
-    elif size > 3 and word[size - 1] == _E:
-        size -= 1
-    elif size > 3 and word[size - 1] == _Y:
-        word[size - 1] = _I
-    code = 17
-    for position in range(min(size, _STEM)):
-        code = mix(code, word[position])
-    return code
+@lru_cache(2**14)
+def code_of(word: str) -> int:
+    lower = word.casefold()
+    root, ending = stem(lower if lower >= "\u0370" else bare(lower) or lower)
+    root = bare(root)
+    inflected = len(ending) <= 4 and ending.endswith(("ing", "ed"))
+    rest = root[_FAMILY_LETTERS:] + ("" if inflected else ending)
+    code = (crc32(root[:_FAMILY_LETTERS].encode()) >> 8) << FAMILY | (crc32(rest.encode()) % 31 + 1 if rest else 0) << 2
+    if lower in FUNCTION_WORDS and not (word.isupper() and len(word) > 1):
+        return code | _FUNCTION
+    return code | (_CAPITALISED if word[0].isupper() else _RUNNING)
 
 
 @inlined
@@ -72,58 +57,105 @@ def mix(code: int, value: int) -> int:
 
 
 @kernel
-def _split(text: Array, letters: Ints, documents: int) -> tuple[Ints, Ints]:
-    """`text` holds a title, an address and a text for each document, each ended by a NUL."""
-    lengths = np.zeros(documents, np.int32)
-    words = np.empty(min(len(text), documents * MAX_WORDS), np.int32)
-    word = np.zeros(32, np.int32)
-    total = size = part = run = previous = 0
-    for code in text:
-        letter = letters[code] if code < 0x10000 else (code | _UNSPACED if 0x20000 <= code < 0x40000 else 0)
-        if size and (code == _PLUS or code == _HASH) and part % 3 != 1:  # noqa: SIM109
-            letter = code
-        spaced = 0 < letter < _UNSPACED
-        found = -1
-        if size and not spaced:
-            found, size = _stem(word, size), 0
-        elif letter >= _UNSPACED and run:
-            found = mix(previous, letter)  # scripts without spaces are read as overlapping pairs
-        elif run == 1:
-            found = mix(previous, 0)
-        if found >= 0 and lengths[part // 3] < MAX_WORDS:
-            words[total] = found << 2 | (part + 1) % 3
-            lengths[part // 3] += 1
+def _cut(text: Ints, table: Ints) -> tuple[Ints, Ints]:
+    """The words of a text, and the letters of those among them that are left `_SPACED` for the stemmer."""
+    words, letters = np.empty(len(text) + 1, np.int32), np.empty(2 * len(text), np.int32)
+    total = written = size = run = former = 0
+    for at in range(len(text)):
+        kind = kind_of(text, at, size, table)
+        if size and (kind == 0 or kind == UNSPACED or begins_word(text, at, size, kind, former)):
+            letters[written], words[total], size = _SPACE, _SPACED, 0
+            written, total = written + 1, total + 1
+        if run == 1 or (run and kind == UNSPACED):  # Scripts without spaces are read as overlapping pairs.
+            words[total] = mix(text[at - 1], text[at] if kind == UNSPACED else 0) << 2
             total += 1
-        if spaced and size < len(word):
-            word[size] = letter
-            size += 1
-        run = run + 1 if letter >= _UNSPACED else 0
-        previous = letter
-        part += code == 0
-    return lengths, words[:total]
+        if 0 < kind < UNSPACED and size < _LONGEST:
+            letters[written] = text[at]
+            written, size = written + 1, size + 1
+        run, former = run + 1 if kind == UNSPACED else 0, kind
+        if text[at] == 0:
+            words[total] = _PART_ENDS
+            total += 1
+    return words[:total], letters[:written]
 
 
-def _address(item: str | None) -> str:
-    """The telling part of an id that is an address or a path. Other ids are opaque."""
-    if not item or "/" not in item:
-        return ""
-    return unquote(item[:300].rpartition("://")[2].removeprefix("www.")).replace(_END_OF_PART, " ")
+@kernel
+def _telling(words: Ints, title: Ints) -> Ints:
+    """The positions of a long text's best words: frequent ones, those of running prose, and those of the title."""
+    order = np.argsort(words >> 2, kind="mergesort")
+    merits, start = np.full(len(words), -1, np.float32), 0
+    for end in range(1, len(words) + 1):
+        if end == len(words) or words[order[end]] >> 2 != words[order[start]] >> 2:
+            running = titled = False
+            for at in order[start:end]:
+                running |= words[at] & 3 == _RUNNING
+            for word in title:
+                titled |= word >> 2 == words[order[start]] >> 2
+            merit = (1 + np.log(end - start)) * (1 if running else 0.55) * (2 if titled else 1)
+            for repeat, at in enumerate(order[start : min(end, start + 3)]):
+                merits[at] = merit / (1 + 3 * repeat)
+            start = end
+    return np.sort(best(merits, np.arange(len(words), dtype=np.int32), MAX_TEXT_WORDS))
+
+
+@kernel
+def _choose(words: Ints, codes: Ints, documents: int, names: bool) -> tuple[Ints, Ints]:
+    """Put the stemmer's codes in their places, and keep the words that tell of each document's three parts."""
+    lengths = np.zeros(documents, np.int32)
+    kept = first = title = part = coded = seen = 0
+    for at in range(len(words)):
+        word = words[at]
+        if word == _SPACED:
+            word, coded = codes[coded], coded + 1
+        if word != _PART_ENDS:
+            # A name keeps the ends of `IT security` and `to do`.
+            if word & 3 != _FUNCTION or (names and (not seen or words[at + 1] == _PART_ENDS)):
+                words[kept], kept = word, kept + 1
+            seen += 1
+            continue
+        place = (part + 1) % 3
+        if place == TEXT and kept - first > MAX_TEXT_WORDS:
+            for position, chosen in enumerate(_telling(words[first:kept], words[title:first])):
+                words[first + position], kept = words[first + chosen], first + position + 1
+        elif place != TEXT:
+            kept = min(kept, first + (MAX_TITLE_WORDS if place == TITLE else MAX_ADDRESS_WORDS))
+        for position in range(first, kept):
+            words[position] = words[position] & ~3 | place
+        lengths[part // 3] += kept - first
+        title, first, part, seen = first if place == TITLE else title, kept, part + 1, 0
+    return lengths, words[:kept].copy()
+
+
+def _split(parts: list[str], names: bool) -> tuple[Ints, Ints]:
+    joined = _END_OF_PART.join(parts)
+    if joined.count(_END_OF_PART) >= len(parts):
+        joined = _END_OF_PART.join(part.replace(_END_OF_PART, " ") for part in parts)
+    words, letters = _cut(code_points(normalised(joined + _END_OF_PART)), kinds())
+    spaced = letters.tobytes().decode("utf-32-le").split(" ")[:-1]
+    return _choose(words, np.fromiter(map(code_of, spaced), np.int32, len(spaced)), len(parts) // 3, names)
+
+
+def read_title(title: str) -> str:
+    title = plain(title[:MAX_TITLE])
+    # Capitals mark `IT` only where they are the exception.
+    return title.lower() if title.isupper() and title.count(" ") > 1 else title
 
 
 def split_many(documents: Sequence[tuple[str | None, str | None, str | None]]) -> tuple[Ints, Ints]:
     """The number of words of each (title, item id, text), and the words end to end."""
-    parts = [
-        part.replace(_END_OF_PART, " ")
-        for title, item, text in documents
-        for part in ((title or "")[:300], _address(item), (text or "")[:_MAX_CHARACTERS])
-    ]
-    joined = unicodedata.normalize("NFKC", _END_OF_PART.join(parts) + _END_OF_PART).casefold()
-    codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.int32)
-    return _split(codes, _letters(), len(documents))
+    parts: list[str] = []
+    for title, item, text in documents:
+        parts += read_title(title) if title else "", address_words(item), plain(text)[:MAX_TEXT] if text else ""
+    return _split(parts, False) if parts else (NO_WORDS, NO_WORDS)
 
 
 def split(title: str | None, item: str | None = None, text: str | None = None) -> Ints:
     return split_many([(title, item, text)])[1] if title or text or (item and "/" in item) else NO_WORDS
+
+
+def split_names(names: Sequence[str]) -> tuple[Ints, Ints]:
+    """`split_many` for the names of tags."""
+    return _split([part for name in names for part in (name, "", "")], True) if names else (NO_WORDS, NO_WORDS)
 
 
 @kernel

@@ -2,20 +2,24 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Protocol, TypeVar
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
 
 from tagwise.core.library.library import Library
 from tagwise.core.library.meanings import MAX_VECTORS, known_rows
 from tagwise.core.library.vectors import KINDS, Vectors, Wanted
+from tagwise.core.tags.placeholders import without_placeholders
+from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.embeddings import NO_VECTOR, Vector
-from tagwise.core.text.passages import Page
+from tagwise.core.text.passages import Page, address_page
 from tagwise.errors import Unavailable
+from tagwise.replies import EncoderStatus
 from tagwise.services.meaning import embedding
 from tagwise.services.meaning.finding import RETRY_SECONDS, search_for
-from tagwise.services.serving.background import whenever
+from tagwise.services.serving.background import build, whenever
 from tagwise.services.serving.link import Link
 from tagwise.storage.database import Database
 from tagwise.storage.vectors import Stored
@@ -24,8 +28,6 @@ START_SECONDS = 20
 """How long after it began a download may keep a server from starting."""
 WRITE_SECONDS = 3
 """The longest that a write waits for its vectors."""
-WAITING_WRITES = 4
-"""More writes at once than this do not wait for their vectors, which then come as fast as they can be made."""
 SAVE_SECONDS, GRACE_SECONDS = 0.05, 0.25
 """Vectors gather for a moment before they are stored. Others' writes are given time to bring their own."""
 
@@ -49,7 +51,7 @@ class Meaning:
     def __init__(self, db: Database, link: Link, name: str, holder: Holder) -> None:
         self.search = search_for(name)
         self._db, self._link, self._holder = db, link, holder
-        self._writes: set[asyncio.Task[None]] = set()
+        self._writes: dict[asyncio.Task[None], int] = {}
         self._fresh, self._unsaved, self._backlog = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._seen: Vectors | None = None
 
@@ -58,7 +60,7 @@ class Meaning:
             patience = self.search.started + START_SECONDS - time.monotonic()
             await asyncio.wait([asyncio.wrap_future(self.search.result)], timeout=max(patience, 0))
 
-    def duties(self) -> list[Awaitable[None]]:
+    def duties(self) -> list[Coroutine[Any, Any, None]]:
         if self.search.state == "off":
             return []
         work = (self._fresh, self._encode_others), (self._unsaved, self._save_soon), (self._backlog, self._work_off)
@@ -70,10 +72,20 @@ class Meaning:
         with suppress(Unavailable, TimeoutError):
             await asyncio.wait_for(self._save(), WRITE_SECONDS)
 
-    def load(self, library: Library) -> Library:
-        """Give a library that is not yet served its stored vectors. Call it in a thread."""
-        embedding.load_vectors(self._db, library, self.search.encoder)
-        return library
+    async def load(self, library: Library) -> None:
+        """Give a library that is not yet served its stored vectors."""
+        if encoder := self.search.encoder:
+            await build(lambda: embedding.load_vectors(self._db, library, encoder))
+
+    def status(self) -> EncoderStatus:
+        search, vectors = self.search, self._holder.library.vectors
+        return {
+            "name": search.name,
+            "state": search.state,
+            "error": search.error,
+            "texts": len(vectors),
+            "waiting": vectors.count_waiting(),
+        }
 
     def followed(self) -> None:
         """The library has taken up changes, or is a new one."""
@@ -85,17 +97,28 @@ class Meaning:
         if vectors.overflowed or vectors is not self._seen:
             vectors.overflowed, self._seen = False, vectors
             self._backlog.set()
-        if len(vectors) > MAX_VECTORS or (self.search.encoder and not vectors.width):
+        if len(vectors) > MAX_VECTORS or (not vectors.width and self.search.encoder):
             self._holder.reload()
 
     async def written(self) -> None:
         """Return once the texts that have just been written count."""
-        vectors = self._holder.library.vectors
-        if vectors.fresh and len(self._writes) < WAITING_WRITES:
+        vectors, revision = self._holder.library.vectors, self._holder.revision
+        if vectors.fresh:
             task = asyncio.create_task(self._encode_own(vectors))
-            self._writes.add(task)
-            task.add_done_callback(self._writes.discard)
-            await asyncio.wait([task], timeout=WRITE_SECONDS)
+            self._writes[task] = revision
+            task.add_done_callback(self._writes.pop)
+        # Writes that were committed together share one task.
+        if due := [task for task, at in self._writes.items() if at == revision]:
+            await asyncio.wait(due, timeout=WRITE_SECONDS)
+
+    async def understood(self, query: TagQuery) -> TagQuery:
+        """A request for tags with the vector of its words, and without a placeholder for a title."""
+        if not (query.title or query.text):
+            return query
+        library = self._holder.library
+        page = without_placeholders(library, library.users.find(query.user), query.page)
+        vector = await self.vector(query.user, page if page.title or page.text else address_page(page.item))
+        return replace(query, title=page.title, text=page.text, vector=vector)
 
     async def vector(self, user: str, page: Page) -> Vector:
         """The vector of a request's words. It is empty if there are none, or there is no encoder."""

@@ -13,6 +13,9 @@ from tagwise.services.writing.steps import Steps
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import writing
 
+CALM = 8
+"""With more changes in flight than this, none waits for its vectors, which then come as fast as they can be made."""
+
 _Result = TypeVar("_Result")
 Writer = Callable[[Callable[[Database], Any]], Awaitable[Any]]
 """Calls a function in a thread, and returns once what it wrote shows in this process's answers."""
@@ -28,8 +31,10 @@ class _Waiting(NamedTuple):
 class Committer:
     """It keeps no thread or timer. A change that finds nothing in flight is committed at once."""
 
-    def __init__(self, write: Writer, default_private: bool) -> None:
-        self._write, self._default_private = write, default_private
+    def __init__(self, write: Writer, encoded: Callable[[], Awaitable[None]], default_private: bool) -> None:
+        """`encoded` returns once the texts that have been written have their vectors."""
+        self._write, self._encoded, self._default_private = write, encoded, default_private
+        self._in_flight = 0
         self._waiting: deque[_Waiting] = deque()
         self._draining: asyncio.Task[None] | None = None
 
@@ -39,13 +44,21 @@ class Committer:
         reply: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiting(user, change, checking.weight(change), reply))
         self._draining = self._draining or asyncio.create_task(self._drain())
-        return await reply
+        calm, self._in_flight = self._in_flight < CALM, self._in_flight + 1
+        try:
+            outcome = await reply
+            if calm and self._in_flight <= CALM:
+                await self._encoded()
+            return outcome
+        finally:
+            self._in_flight -= 1
 
     async def run(self, steps: Steps[_Result]) -> _Result:
         """Each step is taken up before the next begins, so that others' writes never queue behind more than one."""
         result: _Result | None = None
         while result is None:
             result = await self._write(lambda _: next(steps))
+        await self._encoded()
         return result
 
     async def _drain(self) -> None:

@@ -12,10 +12,13 @@ from functools import partial
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from tagwise.core.engine import Engine
+from tagwise.core.library.library import Library
 from tagwise.core.model.served import ServedModel
+from tagwise.core.tags.queries import TagAnswer, TagQuery
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.services.loading import load_model, load_snapshot
+from tagwise.services.meaning.live import Meaning
 from tagwise.services.serving.background import build, whenever
 from tagwise.services.serving.committing import Committer
 from tagwise.services.serving.host import Host
@@ -55,7 +58,8 @@ class Replica:
         """Whether its site has been deleted."""
         self._host, self._owns_host = host or Host(db), host is None
         self._link = Link(self._host)
-        self.committer = Committer(self.write, settings.default_private)
+        self.meaning = Meaning(db, self._link, settings.encoder, self)
+        self.committer = Committer(self._write, self.meaning.written, settings.default_private)
         self._active_model: int | None = None
         self._loaded_model: int | None = None
         self._current_at = self._fetched_at = 0.0
@@ -66,6 +70,7 @@ class Replica:
         async with AsyncExitStack() as stack:
             if self._owns_host:
                 await stack.enter_async_context(self._host)
+            await self.meaning.start()
             self._mirror = await self._load_mirror()
             self._engine = Engine(self._mirror.library, ServedModel.none())
             await self.catch_up()
@@ -75,7 +80,7 @@ class Replica:
             await self.catch_up()
             self._stack = stack.pop_all()
         self._host.listeners[self.db.store] = self._hear
-        duties = whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle)
+        duties = whenever(self._behind, self.catch_up), whenever(self._outdated, self.settle), *self.meaning.duties()
         self._tasks = [asyncio.create_task(duty) for duty in duties]
         return self
 
@@ -84,6 +89,7 @@ class Replica:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.meaning.stop()
         await self._stack.aclose()
 
     @property
@@ -111,6 +117,20 @@ class Replica:
     def revision(self) -> int:
         return self._mirror.revision
 
+    @property
+    def library(self) -> Library:
+        return self._mirror.library
+
+    def reload(self) -> None:
+        """Have the data loaded again in the background."""
+        self._mirror.needs_reload = True
+        self._outdated.set()
+
+    async def suggest_tags(self, query: TagQuery) -> TagAnswer:
+        """The engine's answer, once the encoder has read any new words."""
+        query = await self.meaning.understood(query)
+        return self.engine.suggest_tags(query)
+
     def sizes(self) -> dict[str, int]:
         return self._mirror.library.sizes()
 
@@ -134,7 +154,12 @@ class Replica:
         **kwargs: _Arguments.kwargs,
     ) -> _Result:
         """Call a service, and return once what it wrote shows in this process's answers."""
-        result = await self._link.call(self._link.writers, partial(service, self.db, *args, **kwargs))
+        result = await self._write(lambda db: service(db, *args, **kwargs))
+        await self.meaning.written()
+        return result
+
+    async def _write(self, service: Callable[[Database], _Result]) -> _Result:
+        result = await self._link.call(self._link.writers, partial(service, self.db))
         await self.catch_up()
         return result
 
@@ -174,6 +199,7 @@ class Replica:
                 raise Unavailable("The data that was loaded again failed to catch up.")
             self._mirror, self._engine = mirror, Engine(mirror.library, self._engine.model)
         self._fetched_at = fetched_at
+        self.meaning.followed()
         if not mirror.has_gap:
             self._current_at = max(self._current_at, fetched_at)
         if mirror.needs_reload or self._active_model != self._loaded_model:
@@ -197,7 +223,9 @@ class Replica:
             await self._follow(mirror, None)
 
     async def _load_mirror(self) -> Mirror:
-        return await build(lambda: Mirror(load_snapshot(self.db), self.settings))
+        mirror = await build(lambda: Mirror(load_snapshot(self.db), self.settings))
+        await self.meaning.load(mirror.library)
+        return mirror
 
     def _swapped(self) -> None:
         if self._on_swap:

@@ -2,21 +2,27 @@
 
 from tagwise.core.blend.layout import Layout
 from tagwise.core.tags.signals import (
+    centroids,
     co_occurrence,
     focus,
     frequency,
     item,
+    keywords,
     latent,
     lookalikes,
     mentions,
     neighbours,
+    own_meaning,
     own_words,
     partial_mentions,
     popularity,
+    probe,
+    public_meaning,
     recency,
     related_items,
     rules,
     statistics,
+    tag_names,
     words,
 )
 
@@ -31,12 +37,19 @@ LAYOUT = Layout(
         latent.SIGNAL,
         co_occurrence.SIGNAL,
         own_words.SIGNAL,
+        keywords.SIGNAL,
+        own_meaning.SIGNAL,
+        public_meaning.SIGNAL,
+        probe.SIGNAL,
+        tag_names.PROPOSING,
         recency.SIGNAL,
         frequency.SIGNAL,
         lookalikes.SIGNAL,
         neighbours.SIGNAL,
         popularity.SIGNAL,
         partial_mentions.SIGNAL,
+        centroids.SIGNAL,
+        tag_names.SIGNAL,
         statistics.SIGNAL,
     ]
 )

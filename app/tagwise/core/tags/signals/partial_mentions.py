@@ -1,12 +1,13 @@
-"""The share of each tag's own words that the post has, in any order."""
+"""The share of each tag's own words that the post has, in any order and any form."""
 
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.nearby.by_words import overlap_of
 from tagwise.core.tags.signals.words import WITH_WORDS
-from tagwise.core.text.words import TEXT
+from tagwise.core.text.words import FAMILY, TEXT
 
 
 @kernel
@@ -17,7 +18,7 @@ def _count_parts(tags: Ints, records: Array, words: Ints, tag_words: Ragged) -> 
         for position in range(start, end):
             anywhere = prominent = False
             for word in words:
-                same = word >> 2 == parts[position] >> 2
+                same = word >> FAMILY == parts[position] >> FAMILY
                 anywhere |= same
                 prominent |= same & (word & 3 != TEXT)
             records[at].part_in_title += prominent / (end - start)
@@ -26,7 +27,8 @@ def _count_parts(tags: Ints, records: Array, words: Ints, tag_words: Ragged) -> 
 
 
 def _describe(context: TagContext, tags: Ints, records: Array) -> None:
-    _count_parts(tags, records, context.case.words, context.library.lexicon.phrases.words)
+    words = context.once(overlap_of).words if len(context.case.words) else context.case.words
+    _count_parts(tags, records, words, context.library.lexicon.phrases.words)
 
 
 SIGNAL = Signal(

@@ -1,0 +1,105 @@
+"""The signals that read words, and the words that their reasons quote."""
+
+import pytest
+
+from tagwise.core.engine import Engine
+from tagwise.core.library.literal import LiteralPost, library_of
+from tagwise.core.model.served import ServedModel
+from tagwise.core.tags.placeholders import without_placeholders
+from tagwise.core.tags.queries import TagQuery
+from tagwise.core.text.passages import Page
+from tagwise.core.text.quoting import quoted_name
+from tests.core.signals.support import about, site, tag_columns
+
+
+def titled(*posts):
+    return site(*(("me", f"i{n}", tags, n, True, *words) for n, (tags, *words) in enumerate(posts)))
+
+
+def is_named(tag, **page):
+    found = tag_columns(library_of([LiteralPost("me", "i", [tag])]), "me", **page)
+    return any(found[f"named_in_{place}"] for place in ("title", "address", "text"))
+
+
+@pytest.mark.parametrize(
+    ("tag", "title", "quote"),
+    [
+        ("sourdough", "Sourdough for beginners", "Sourdough"),
+        ("istanbul", "İstanbul gezisi", "İstanbul"),
+        ("dev/rust", "Rust for beginners", "Rust"),
+        ("lang:go", "Generics in Go", "Go"),
+        ("猫", "猫の飼い方", "猫"),
+        ("料理", "簡単な料理のレシピ", "料理"),
+        ("python", "Python入門", "Python"),
+        ("c++", "Modules in C++20", "C++"),
+        ("музыка", "История музыки", "музыки"),
+        ("münchen", "Ein Tag in M&uuml;nchen", "München"),
+        ("machinelearning", "Machine learning at home", "Machine learning"),
+        ("machine-learning", "More #MachineLearning", "MachineLearning"),
+        ("opensourcesoftware", "On open-source software", "open-source software"),
+        ("nodejs", "Streams in Node.js", "Node.js"),
+        ("internet of things", "The Internet of Things", "Internet of Things"),
+        ("it", "Careers in IT", "IT"),
+        (".net", "Hosting .NET", ".NET"),
+        ("dotnet", "Hosting .NET", ".NET"),
+        ("#bread", "Two breads", "breads"),
+    ],
+)
+def test_a_title_names_a_tag_and_is_quoted_as_written(tag, title, quote):
+    assert is_named(tag, title=title)
+    assert quoted_name(Page(title), tag) == ("title", quote)
+
+
+@pytest.mark.parametrize(
+    ("tag", "page"),
+    [
+        ("news", {"title": "A new way to knit"}),
+        ("it", {"title": "It works"}),
+        ("it security", {"title": "Food security"}),
+        ("java", {"title": "JavaScript"}),
+        ("art", {"title": "A smart start"}),
+        (".net", {"title": "A fishing net", "item": "https://wool.example.net/repairs"}),
+        ("php", {"item": "https://wool.example/topic.php"}),
+        ("newsletter", {"item": "https://wool.example/scarf?utm_source=newsletter"}),
+    ],
+)
+def test_a_page_does_not_name_a_tag(tag, page):
+    assert not is_named(tag, **page)
+
+
+def test_a_word_that_is_often_passed_over_names_its_tag_less():
+    library = titled(("forum", "Forum rules"), *[("soup", "Soup | Acme Forum")] * 7)
+    found = tag_columns(library, "me", title="Soup | Acme Forum")
+    assert found["named_in_title"] == about(soup=1, forum=2 * 2 / 10)
+    assert found["name_taken"] == about(soup=7 / 8, forum=1 / 9)
+
+
+def test_a_menu_that_most_texts_have_names_nothing():
+    library = titled(("news", "Elections", "Shop News"), *[("soup", "Lentils", "Shop News")] * 4, ("tea", "Oolong"))
+    assert tag_columns(library, "me", text="Shop News tea")["named_in_text"] == about(tea=1)
+
+
+def test_a_keyword_gives_the_share_of_its_posts_that_have_each_tag():
+    library = titled(("a b", "Qubes"), ("a", "Qubes"), ("a", "Qubes"), ("b", "Xen"), ("c", "Soup"))
+    found = tag_columns(library, "me", title="Qubes Xen")
+    assert found["keyword_best"] == about(a=3 / 4, b=1 / 2)
+    assert found["keyword_sum"] == about(a=9 / 16 / 2**0.5, b=(1 / 16 + 1 / 4) / 2**0.5)
+
+
+def test_a_reason_quotes_the_word():
+    engine = Engine(titled(("baking", "Rye"), ("other", "Soup")), ServedModel())
+    answer = engine.suggest_tags(TagQuery("me", 1e9, title="How I bake"))["tags"]
+    assert answer[0]["reason"] == {"kind": "mentioned", "text": "The title says “bake”"}
+
+
+def test_a_title_that_pages_with_unlike_tags_share_is_a_placeholder():
+    wall = "Bitte warten", "Cookies aktivieren"
+    library = titled(*((tag, *wall) for tag in "abc"), *[("d", "Weekly notes")] * 3)
+
+    def read(title, text):
+        return without_placeholders(library, 0, Page(title, "x", text))
+
+    assert read(*wall) == read("Just a moment...", "Enable JavaScript") == Page(None, "x", None)
+    assert read(wall[0], "Rye bread") == read("Untitled", "Rye bread") == Page(None, "x", "Rye bread")
+    assert read("Weekly notes", None) == Page("Weekly notes", "x")
+    assert without_placeholders(library, -1, Page(wall[0])) == Page(wall[0])
