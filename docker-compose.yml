@@ -6,6 +6,9 @@ x-tagwise: &tagwise
   build: .
   init: true
   restart: unless-stopped
+  read_only: true
+  # Imports spill to /tmp. The cache keeps what is compiled for this host's processor.
+  volumes: [/tmp, /var/cache/tagwise]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   env_file:

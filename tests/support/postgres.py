@@ -78,7 +78,7 @@ class Postgres:
         subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL, **self.account)
 
     def start(self):
-        options = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": ""}
+        options = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": self.folder}
         if not self.durable:
             options["fsync"] = "off"
         command = [self.bin / "postgres", "-D", "data", *(f"--{name}={value}" for name, value in options.items())]

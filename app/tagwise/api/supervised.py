@@ -1,6 +1,5 @@
 """The application, in one of several serving processes."""
 
-import os
 import signal
 import threading
 from multiprocessing import parent_process
@@ -19,4 +18,4 @@ def _stop_with_supervisor() -> None:
     """The processes of a killed supervisor would otherwise keep the port from its successor."""
     if supervisor := parent_process():
         supervisor.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+        signal.raise_signal(signal.SIGTERM)

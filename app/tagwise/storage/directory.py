@@ -7,6 +7,7 @@ A row with no name stands for a store that is being filled or dropped.
 import secrets
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -60,17 +61,14 @@ def announce(db: Database, connection: sa.Connection, revision: int) -> None:
     """
     if db.store is None:
         return
-    update = "site_directory SET revision = :revision WHERE store = :store AND name IS NOT NULL"
-    values = {"revision": revision, "store": db.store}
     if dialects.is_postgres(connection):
-        schema = connection.dialect.identifier_preparer.quote_schema(connection.dialect.default_schema_name or "")
-        listed = connection.execute(sa.text(f"UPDATE {schema}.{update}"), values).rowcount
+        update = _announcement(connection.dialect.default_schema_name)
+        listed = connection.execute(update, {"revision": revision, "own": db.store}).rowcount
     else:
         with _home(db).connect() as other:
-            sqlite = dialects.driver(other)
             # No process that could miss this outlives a power cut, so it need not wait for the disk.
-            sqlite.execute("PRAGMA synchronous = NORMAL")
-            listed = sqlite.execute(f"UPDATE {update}", values).rowcount
+            other.exec_driver_sql("PRAGMA synchronous = NORMAL")
+            listed = other.execute(_announcement(None), {"revision": revision, "own": db.store}).rowcount
     if not listed:
         raise Unavailable(f"The site {db.site} has been deleted.")
 
@@ -118,6 +116,13 @@ def drop_stores(db: Database, now: float) -> None:
             db.stores.drop(store, WAIT)
         with _changing(db) as connection:
             connection.execute(table.delete().filter_by(store=store))
+
+
+@cache
+def _announcement(schema: str | None) -> sa.Update:
+    """It names its schema, which a site's transaction does not otherwise see."""
+    listed = sa.table(table.name, *map(sa.column, table.c.keys()), schema=schema)
+    return listed.update().where(listed.c.store == sa.bindparam("own"), listed.c.name.is_not(None))
 
 
 def _home(db: Database) -> Database:

@@ -1,6 +1,5 @@
 """How training runs its independent pieces. The pieces depend only on the data, so every runner gives one model."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
@@ -17,10 +16,13 @@ def run_locally(function: Callable[..., Result], shards: Sequence[tuple[Any, ...
     """Threads share the arrays without copies, and the heavy loops release the interpreter's lock."""
     if len(shards) < 2:
         return [function(*shard) for shard in shards]
-    with ThreadPoolExecutor(_cores()) as pool:
+    with ThreadPoolExecutor(usable_cores()) as pool:
         return list(pool.map(lambda shard: function(*shard), shards))
 
 
-def _cores() -> int:
-    # A container may be allowed fewer cores than the machine has; only Linux tells.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def usable_cores() -> int:
+    """The machine's cores, less what the process's affinity and its container's CPU quota rule out."""
+    # Slow to import, and a server that only answers never needs it.
+    from joblib import cpu_count
+
+    return int(cpu_count())

@@ -1,6 +1,5 @@
 """Giving a library its vectors: the stored ones, and new ones for the texts that have none."""
 
-import os
 import random
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.meanings import await_vectors
 from tagwise.core.library.vectors import ITEM, KINDS, POST, TAG, Vectors, Wanted
 from tagwise.core.numeric.arrays import Array, Ints, Longs
+from tagwise.core.numeric.shards import usable_cores
 from tagwise.core.text.passages import Page
 from tagwise.services.meaning.encoder import Encoder
 from tagwise.storage import vectors as storage
@@ -132,7 +132,7 @@ def embed_stored(
         save(db, encoder, {wanted.kind: new}, patient=True)
         return made
 
-    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "tagwise-encode")
+    threads = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS), "tagwise-encode")
     try:
         for done, made in enumerate(threads.map(work, chunks), 1):
             vectors.supply(*made)
