@@ -1,20 +1,23 @@
 """Importing files: all of them or nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tagwise import limits
 from tagwise.errors import Invalid, TooLarge
 from tagwise.formats.files import read_file
 from tagwise.formats.options import ImportOptions
 from tagwise.formats.report import FileReport, ImportSummary
+from tagwise.services.posts import replace_posts
 from tagwise.settings import Settings
-from tagwise.storage import revisions
+from tagwise.storage import dialects, revisions, tombstones
 from tagwise.storage.database import Database
-from tagwise.storage.importing import first_load
+from tagwise.storage.importing import first_load, withdrawals
 from tagwise.storage.importing.bulk import Connection, bulk_connection
-from tagwise.storage.importing.planning import Plan, plan_import
+from tagwise.storage.importing.planning import Plan, count, plan_import
 from tagwise.storage.importing.publishing import publish
 from tagwise.storage.importing.staging import stage
 from tagwise.storage.importing.workbench import Workbench, open_workbench
@@ -32,9 +35,16 @@ def import_files(
     progress: Progress = lambda name, fraction: None,
     *,
     names: Sequence[str] | None = None,
+    since: float | None = None,
     before_commit: Callable[[Connection, ImportSummary], None] = lambda connection, summary: None,
 ) -> ImportSummary:
-    """Add the files' posts and catalogue entries to what is stored, in one transaction."""
+    """Add the files' posts and catalogue entries to what is stored, all or none.
+
+    What is deleted or erased after `since`, by default the start of this call, stays so.
+    """
+    if since is None:
+        with db.snapshot() as connection:
+            since = dialects.now(connection)
     options = options or ImportOptions()
     reports = [FileReport(name) for name in names or [_printable(path.name) for path in paths]]
     with open_workbench() as bench:
@@ -46,32 +56,53 @@ def import_files(
         progress("Grouping", 0)
         bench.group()
         if options.replace:
-            return _replace(db, bench, options, reports, before_commit)
+            return _replace(db, bench, options, reports, since)
 
         with bulk_connection(db) as connection:
-            direct = not options.dry_run and first_load.applies(connection, bench)
+            direct = not options.dry_run and _loads_directly(connection, bench, since)
             if not direct:
                 stage(connection, bench, partial(progress, "Staging"))
             if options.dry_run:
-                state = revisions.read_state(connection)
-                plan = plan_import(connection, lambda kind: getattr(state, f"next_{kind}"))
-                return _summary(plan, bench, reports, True)
+                state = revisions.read_state(connection)._asdict()
+                return _plan(connection, state, bench, reports, since, dry_run=True)[1]
             writing = partial(progress, "Writing")
             writing(0)
             with revisions.writing(db, patient=True, connection=connection) as write:
-                summary = _summary(_write(write, bench, direct, writing), bench, reports, False)
+                if direct and _loads_directly(connection, bench, since):
+                    summary = _summary(first_load.load(write, bench, writing), bench, reports, False)
+                else:
+                    if direct:
+                        stage(connection, bench, writing)  # Somebody wrote while this waited for the lock.
+                    plan, summary = _plan(connection, write.state, bench, reports, since, dry_run=False)
+                    publish(write, plan, writing)
                 before_commit(connection, summary)
             return summary
 
 
-def _write(write: revisions.Write, bench: Workbench, direct: bool, progress: Callable[[float], None]) -> Plan:
-    if direct:
-        if first_load.applies(write.connection, bench):
-            return first_load.load(write, bench, progress)
-        stage(write.connection, bench, progress)  # Somebody wrote while this waited for the lock.
-    plan = plan_import(write.connection, write.next_id)
-    publish(write, plan, progress)
-    return plan
+def _loads_directly(connection: Connection, bench: Workbench, since: float) -> bool:
+    return first_load.applies(connection, bench) and not tombstones.made_since(connection, since)
+
+
+def _plan(
+    connection: Connection,
+    state: Mapping[str, Any],
+    bench: Workbench,
+    reports: list[FileReport],
+    since: float,
+    dry_run: bool,
+) -> tuple[Plan, ImportSummary]:
+    left_out = withdrawals.respect_withdrawals(connection, state["salt"], since)
+    plan = plan_import(connection, lambda kind: state[f"next_{kind}"], has_gaps=left_out > 0)
+    summary = _summary(plan, bench, reports, dry_run)
+    if left_out:
+        _note_left_out(reports, left_out)
+        owners = withdrawals.remaining_users(connection, _LISTED_OWNERS)
+        summary = replace(summary, owners=owners, owner_count=count(connection, "import_users"))
+    return plan, summary
+
+
+def _note_left_out(reports: list[FileReport], posts: int) -> None:
+    reports[0].notes.append(f"Posts left out, since they were deleted, erased or changed meanwhile: {posts:,}.")
 
 
 def _printable(name: str) -> str:
@@ -87,35 +118,34 @@ def _summary(plan: Plan, bench: Workbench, reports: list[FileReport], dry_run: b
 
 
 def _replace(
-    db: Database,
-    bench: Workbench,
-    options: ImportOptions,
-    reports: list[FileReport],
-    before_commit: Callable[[Connection, ImportSummary], None],
+    db: Database, bench: Workbench, options: ImportOptions, reports: list[FileReport], since: float
 ) -> ImportSummary:
-    from tagwise.records import Written
-    from tagwise.services.posts import replace_posts
-
-    user, replace = options.user or "", options.named("replace", True)
+    user, option = options.user or "", options.named("replace", True)
     if bench.count("entries"):
-        raise Invalid(f"{replace} is for one user's posts. Import the catalogue by itself.")
+        raise Invalid(f"{option} is for one user's posts. Import the catalogue by itself.")
     if bench.has_other_user(user):
-        raise Invalid(f"{replace} is for the posts of one user, but there are others. Nothing was imported.")
+        raise Invalid(f"{option} is for the posts of one user, but there are others. Nothing was imported.")
     if not bench.rows:
-        raise Invalid(f"There are no posts to import, so that {replace} would delete every post.")
+        raise Invalid(f"There are no posts to import, so that {option} would delete every post.")
     if bench.count("posts") > limits.MAX_REPLACE:
-        raise TooLarge(f"{replace} takes at most {limits.MAX_REPLACE:,} posts.")
+        raise TooLarge(f"{option} takes at most {limits.MAX_REPLACE:,} posts.")
 
-    def summary(done: Written) -> ImportSummary:
-        posts, private = (done.added, done.updated, done.unchanged, done.deleted), sum(p.private for p in done.posts)
-        return ImportSummary(reports, options.dry_run, *posts, 0, 0, len(done.posts) - private, private, [user], 1)
-
+    if _was_erased(db, user, since):
+        _note_left_out(reports, bench.count("posts"))
+        return ImportSummary(reports, options.dry_run, 0, 0, 0, 0, 0, 0, 0, 0, [], 0)
+    private = bench.private_by_default()
     done = replace_posts(
-        db,
-        user,
-        bench.post_writes(),
-        default_private=bench.private_by_default(),
-        dry_run=options.dry_run,
-        before_commit=lambda connection, written: before_commit(connection, summary(written)),
+        db, user, bench.post_writes(), default_private=private, dry_run=options.dry_run, modified=since
     )
-    return summary(done)
+    if done.ignored:
+        _note_left_out(reports, done.ignored)
+    posts, hidden = (done.added, done.updated, done.unchanged, done.deleted), sum(p.private for p in done.posts)
+    owners = [] if _was_erased(db, user, since) else [user]
+    return ImportSummary(reports, options.dry_run, *posts, 0, 0, len(done.posts) - hidden, hidden, owners, len(owners))
+
+
+def _was_erased(db: Database, user: str, since: float) -> bool:
+    with db.snapshot() as connection:
+        return tombstones.digest(revisions.read_state(connection).salt, user) in tombstones.made_since(
+            connection, since
+        )

@@ -1,8 +1,6 @@
 """Writing, listing and deleting posts, and erasing a user. A server runs the same steps through `Committer`."""
 
-from collections.abc import Callable, Sequence
-
-import sqlalchemy as sa
+from collections.abc import Sequence
 
 from tagwise import limits, records
 from tagwise.errors import Invalid, NotFound
@@ -35,17 +33,12 @@ def replace_posts(
     default_private: bool,
     dry_run: bool = False,
     modified: float | None = None,
-    before_commit: Callable[[sa.Connection, Written], None] = lambda connection, written: None,
 ) -> Written:
     """Write these posts and delete the user's others, all or none."""
     replacing = steps.replace_posts(
         db, user, posts, default_private=default_private, dry_run=dry_run, modified=modified
     )
-    written = steps.finish(replacing)
-    if not dry_run:
-        with db.transaction() as connection:
-            before_commit(connection, written)
-    return written
+    return steps.finish(replacing)
 
 
 def list_posts(db: Database, user: str, *, limit: int = 100, cursor: str | None = None, untagged: bool = False) -> Page:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
 _MIGRATION_LOCK = int.from_bytes(b"tagwise")
+Query = sa.Select[*tuple[Any, ...]]
 _VALUE = sa.literal_column("json_each.value", sa.Text)
 _ROWS_A_STATEMENT = 500
 
@@ -62,7 +63,7 @@ def among(connection: sa.Connection, column: sa.ColumnElement[Any], values: Iter
     return _among(postgres, column, None, _listed(postgres, values))
 
 
-def where_among(connection: sa.Connection, query: sa.Select[Any], **lists: Iterable[Any]) -> Sequence[Any]:
+def where_among(connection: sa.Connection, query: Query, **lists: Iterable[Any]) -> Sequence[Any]:
     """The rows of a constant query whose selected columns of these names are among the lists.
 
     The statement is built once. Building it takes as long as running it, and each group of writes runs a dozen.
@@ -73,7 +74,7 @@ def where_among(connection: sa.Connection, query: sa.Select[Any], **lists: Itera
 
 
 @lru_cache
-def _narrowed(postgres: bool, query: sa.Select[Any], *names: str) -> sa.Select[Any]:
+def _narrowed(postgres: bool, query: Query, *names: str) -> Query:
     return query.where(*(_among(postgres, query.selected_columns[name], name, None) for name in names))
 
 

@@ -26,6 +26,7 @@ class Lease:
             job = self.check(connection)
         self.job: int = job.id
         self.kind: str = job.kind
+        self.requested_at: float = job.created_at
         self.params: dict[str, Any] = job.params or {}
         self._upload: str = job.upload or ""
         self._progress: dict[str, Any] = {}

@@ -36,6 +36,7 @@ def run_upload(db: Database, settings: Settings, lease: Lease) -> dict[str, Any]
             options,
             lease.report,
             names=[lease.params["name"]],
+            since=lease.requested_at,
             before_commit=lambda connection, summary: lease.complete(connection, asdict(summary)),
         )
     return asdict(summary)

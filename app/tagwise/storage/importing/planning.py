@@ -27,13 +27,13 @@ class Plan:
     """Of the import's posts, once it is carried out."""
 
 
-def plan_import(connection: sa.Connection, next_id: Callable[[Counter], int]) -> Plan:
+def plan_import(connection: sa.Connection, next_id: Callable[[Counter], int], has_gaps: bool = False) -> Plan:
     """Leaves the tables `import_<kind>_ids`, `import_news`, `import_edits`, `import_entry_edits` and
-    `import_retagged`."""
+    `import_retagged`. `has_gaps` says that staged rows have been left out."""
     new: dict[Counter, int] = {}
 
     def assign(kind: Counter, stored: str, where: str = "true") -> None:
-        new[kind] = _assign_ids(connection, kind, stored, where, next_id(kind))
+        new[kind] = _assign_ids(connection, kind, stored, where, next_id(kind), has_gaps)
 
     assign("user", "LEFT JOIN users t ON t.name = s.name")
     assign("item", "LEFT JOIN items t ON t.name = s.name")
@@ -77,9 +77,9 @@ def _fill(connection: sa.Connection, table: str, columns: str, query: str | None
     analyse(connection, table)
 
 
-def _assign_ids(connection: sa.Connection, kind: Counter, stored: str, where: str, first: int) -> int:
+def _assign_ids(connection: sa.Connection, kind: Counter, stored: str, where: str, first: int, has_gaps: bool) -> int:
     """Give each code its stored id or else the next new one, and count the new."""
-    if first == 0:
+    if first == 0 and not has_gaps:
         query = f"SELECT code, code, true FROM import_{kind}s"  # Nothing of the kind was ever stored.
     else:
         query = f"""

@@ -1,8 +1,10 @@
 """Carries out a plan, inside the transaction that made it."""
 
+import time
 from collections.abc import Callable
 
-from tagwise.storage import names, schema
+from tagwise.storage import models, names, schema
+from tagwise.storage import posts as stored
 from tagwise.storage.importing.planning import Plan
 from tagwise.storage.importing.staging import analyse
 from tagwise.storage.revisions import Write
@@ -53,6 +55,7 @@ _ENTRY_EDITS = """
     UPDATE items SET title = e.title, text = e.text, time = e.time, catalogued = true
     FROM import_entry_edits e WHERE items.id = e.id"""
 
+_MADE_PRIVATE = "SELECT e.id FROM import_edits e CROSS JOIN posts p WHERE p.id = e.id AND e.private AND NOT p.private"
 _DROP_ENTRY_TAGS = "DELETE FROM entry_tags WHERE item_id IN (SELECT id FROM import_retagged) RETURNING spelling_id"
 
 TABLES = (schema.users, schema.items, schema.tags, schema.spellings, schema.posts, schema.taggings, schema.entry_tags)
@@ -64,6 +67,8 @@ def publish(write: Write, plan: Plan, progress: Callable[[float], None]) -> None
     if not posts and not entries:
         return
     dropped = set(connection.exec_driver_sql(_DROP_ENTRY_TAGS).scalars())
+    if plan.posts_updated:
+        _withdraw(write)
     # Stored entries first, since new items are inserted with their words.
     statements = [_ENTRY_EDITS, *_NEW_ROWS, *(_POST_EDITS if plan.posts_updated else ())]
     for done, statement in enumerate(statements):
@@ -79,6 +84,14 @@ def publish(write: Write, plan: Plan, progress: Callable[[float], None]) -> None
         changed = "SELECT id FROM import_post_ids WHERE fresh UNION ALL SELECT id FROM import_edits"
         write.log("post", connection.exec_driver_sql(changed).scalars())
         write.log("item", connection.exec_driver_sql("SELECT id FROM import_entry_edits").scalars())
+
+
+def _withdraw(write: Write) -> None:
+    """Posts that become private leave servers at once, not after a reload, and no older write publishes them again."""
+    ids = write.connection.exec_driver_sql(_MADE_PRIVATE).scalars().all()
+    stored.set_modified(write.connection, dict.fromkeys(ids, time.time()))
+    models.withdraw(write, ids)
+    write.log("post", ids)
 
 
 def announce_bulk(write: Write, changed_posts: int) -> None:
