@@ -17,6 +17,7 @@ COMMANDS: dict[str, str] = {
     "export": "exporting:export",
     "serve": "serve:serve",
     "autotag": "autotag:autotag",
+    "connect": "connect:connect",
     "evaluate": "evaluate:evaluate",
     "train": "train:train",
     "worker": "worker:worker",

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
+from tagwise.core.library.vectors import POST
 from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.records import Post
 from tagwise.services import backlog
@@ -46,7 +47,12 @@ async def has_caught_up(replica: Replica, user: str) -> bool:
     """Load the active model, and say whether all the user's texts have their vectors."""
     await replica.catch_up()
     await replica.settle()
-    return True
+    library, encoder = replica.library, replica.meaning.search
+    if encoder.state != "ready":
+        return encoder.state != "loading"
+    owner = library.users.find(user)
+    posts = library.user_posts[owner].tolist() if owner >= 0 else []
+    return library.vectors.width > 0 and not len(library.vectors.waiting(POST, posts).ids)
 
 
 async def propose(replica: Replica, posts: Sequence[Post], query: TagQuery) -> dict[str, list[TagSuggestion]]:
@@ -56,7 +62,7 @@ async def propose(replica: Replica, posts: Sequence[Post], query: TagQuery) -> d
     for post in posts:
         deny = [*query.deny, *rejected.get(post.item, ())]
         asked = replace(query, item=post.item, title=post.title, text=post.text, deny=deny)
-        proposed[post.item] = replica.engine.suggest_tags(asked)["tags"]
+        proposed[post.item] = (await replica.suggest_tags(asked))["tags"]
         await asyncio.sleep(0)
     return proposed
 

@@ -24,7 +24,9 @@ def update_connector(connection: sa.Connection, user: str, name: str, **values: 
 
 def lock_lease(connection: sa.Connection, user: str, name: str) -> str | None:
     """The lease of the latest pass, which nobody can take or erase until this transaction ends."""
-    return connection.scalar(sa.select(connectors.c.lease).where(_of(connectors, user, name)).with_for_update())
+    query = sa.select(connectors.c.lease).where(_of(connectors, user, name))
+    lease: str | None = connection.scalar(query.with_for_update())
+    return lease
 
 
 def read_memory(connection: sa.Connection, user: str, name: str) -> dict[str, str]:

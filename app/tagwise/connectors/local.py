@@ -1,0 +1,70 @@
+"""The local database as a store. No server is needed: it trains and answers in this process."""
+
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+
+from tagwise.connectors.store import Progress, Wishes
+from tagwise.core.tags.queries import TagQuery, TagSuggestion
+from tagwise.records import Post, PostWrite
+from tagwise.replies import ConnectorRun
+from tagwise.services import connector_tagging, connectors, posts
+from tagwise.services.jobs.training import train_now
+from tagwise.services.opening import open_database
+from tagwise.services.serving.replica import Replica
+from tagwise.settings import Settings
+
+
+class LocalStore:
+    def __init__(self, settings: Settings, user: str, name: str, progress: Progress) -> None:
+        self._settings, self._user, self._name, self._progress = settings, user, name, progress
+        self._db = open_database(settings)
+        self._lease = ""
+        # Loaded when tags are first needed, and then kept, so that a webhook does not wait for it.
+        self._replica: Replica | None = None
+        self._loop, self._opened = asyncio.Runner(), AsyncExitStack()
+
+    def close(self) -> None:
+        with self._db, self._loop:
+            self._loop.run(self._opened.aclose())
+
+    def start(self, host: str, url: str, *, create: bool) -> dict[str, str]:
+        started = connectors.start_pass(self._db, self._user, self._name, host=host, url=url, create=create)
+        self._lease = started["lease"]
+        return started["memory"]
+
+    def save(self, memory: Mapping[str, str | None], run: ConnectorRun | None = None) -> None:
+        connectors.save_pass(self._db, self._user, self._name, self._lease, memory, run)
+
+    def write(self, changes: Sequence[PostWrite]) -> None:
+        posts.write_posts(self._db, self._user, changes, default_private=True)
+
+    def delete(self, item: str, modified: float) -> None:
+        posts.delete_post(self._db, self._user, item, modified=modified)
+
+    def tagged_items(self) -> set[str]:
+        items: set[str] = set()
+        cursor: str | None = ""
+        while cursor is not None:
+            page = posts.list_posts(self._db, self._user, limit=1000, cursor=cursor)
+            items.update(post.item for post in page.posts if post.tags)
+            cursor = page.next
+        return items
+
+    def prepare(self) -> None:
+        if connector_tagging.needs_training(self._db, self._settings):
+            train_now(self._db, self._settings, self._progress)
+
+    def propose(self, asked: Sequence[PostWrite], wishes: Wishes, *, spaces: bool) -> dict[str, list[TagSuggestion]]:
+        pages = [Post(self._user, post.item, title=post.title, text=post.text) for post in asked]
+        options = {k: v for k, v in vars(wishes).items() if k != "new_tags"}
+        return self._loop.run(self._propose(pages, TagQuery(self._user, time.time(), spaces=spaces, **options)))
+
+    async def _propose(self, pages: list[Post], query: TagQuery) -> dict[str, list[TagSuggestion]]:
+        self._progress("Choosing tags", 0)
+        if self._replica is None:
+            self._replica = await self._opened.enter_async_context(Replica(self._db, self._settings))
+        while not await connector_tagging.has_caught_up(self._replica, self._user):
+            await asyncio.sleep(0.05)
+        return await connector_tagging.propose(self._replica, pages, query)
