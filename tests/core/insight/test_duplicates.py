@@ -13,7 +13,7 @@ def groups_of(engine, **query):
 @pytest.mark.parametrize(
     ("kind", "tags"),
     [
-        ("spelling", "ad tech,ad-tech,adtech,ad_tech"),
+        ("spelling", "ad tech,ad-tech,ad_tech,adtech"),
         ("spelling", "café,cafe"),
         ("spelling", "node.js,nodejs,node js"),
         ("spelling", "ci/cd,ci-cd"),
@@ -34,7 +34,7 @@ def groups_of(engine, **query):
 )
 def test_likely_duplicates(kind, tags):
     [group] = duplicate_tags(untrained(posts_of("a", tags, "other")))["groups"]
-    assert (tags_of(group), group["reason"]["kind"]) == (tags.split(","), kind)
+    assert (tags_of(group), group["reason"]["kind"]) == (sorted(tags.split(","), key=str.casefold), kind)
 
 
 def test_tags_that_only_look_alike_stay_apart():

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array, Floats, Ints
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best, best_by_code
 
 _ABSENT, _OVERFLOW, COMMON, FIRST_ROW = range(4)
 """The rows before the candidates': one that stays zero, one that takes what no longer fits, and the request's own."""
@@ -105,6 +105,16 @@ def leading_rows(board: Board, column: Floats, n: int) -> Ints:
         if column[row] > 0:
             values[row] = column[row]
     return best(values, board.keys, n)
+
+
+@kernel
+def top_rows(board: Board, column: Floats, codes: Longs, n: int) -> Ints:
+    """The rows with the n highest values above zero in a column. The codes of the keys break ties."""
+    values = np.full(board.keys[0], -1, np.float32)
+    for row in used_rows(board):
+        if column[row] > 0:
+            values[row] = column[row]
+    return best_by_code(values, board.keys, codes, n)
 
 
 @kernel

@@ -7,9 +7,11 @@ import numpy as np
 from tagwise.core.blend.board import COMMON, FIRST_ROW, Board, clear, enter, named, new_board, values_of
 from tagwise.core.blend.layout import Layout
 from tagwise.core.blend.signal import Signal
-from tagwise.core.numeric.arrays import Array, Flags, Floats, Ints
+from tagwise.core.numeric.arrays import Array, Flags, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best_by_code
+
+_NO_CODES: Longs = np.zeros(0, np.int64)
 
 
 @kernel
@@ -24,8 +26,8 @@ def _weighted_sums(keys: Ints, values: Floats, weights: Floats, allowed: Flags) 
 
 
 @kernel
-def _copy_best(keys: Ints, values: Floats, promise: Floats, n: int, into: Floats) -> Ints:
-    chosen = best(promise, keys[FIRST_ROW:], n)
+def _copy_best(keys: Ints, values: Floats, promise: Floats, codes: Longs, n: int, into: Floats) -> Ints:
+    chosen = best_by_code(promise, keys[FIRST_ROW:], codes, n)
     for at in range(len(chosen)):
         row = FIRST_ROW + chosen[at]
         for column in range(values.shape[1]):
@@ -74,9 +76,9 @@ class Gatherer:
         """Each candidate's evidence summed with the built-in weights, and -1 for those that may not be offered."""
         return _weighted_sums(self.board.keys, self._values, self.layout.weights, allowed)
 
-    def shortlist(self, context: Any, promise: Floats, n: int) -> tuple[Ints, Floats]:
-        """The n most promising candidates, and all their columns."""
-        keys = _copy_best(self.board.keys, self._values, promise, n, self._shortlisted)
+    def shortlist(self, context: Any, promise: Floats, n: int, codes: Longs = _NO_CODES) -> tuple[Ints, Floats]:
+        """The n most promising candidates, and all their columns. Their codes break ties."""
+        keys = _copy_best(self.board.keys, self._values, promise, codes, n, self._shortlisted)
         for describe, arguments in self._describing:
             describe(context, keys, *arguments)
         return keys, self._shortlisted[: len(keys)].copy()

@@ -1,23 +1,52 @@
-"""What an item is called: its catalogue title, else the title on one of its first public posts."""
+"""What an item is called: its catalogue title, else the title that most of its first savers gave it in public."""
 
 import numpy as np
 
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import inlined, kernel
 
-_FIRST_POSTS = 8
+_VOTERS = 8
+_SEARCHED = 256
+
+
+@inlined
+def _same_title(titles: Ragged, post: int, other: int) -> bool:
+    (start, end), (first, last) = bounds_of(titles.spans, post), bounds_of(titles.spans, other)
+    differing = (end - start) ^ (last - first)
+    for at in range(0 if differing else end - start):
+        differing |= titles.data[np.uint32(start + at)] ^ titles.data[np.uint32(first + at)]
+    return differing == 0
+
+
+@inlined
+def _commonest(titles: Ragged, voters: Ints, size: int) -> int:
+    """Of equally common titles, the one that was stored first. A post's date is its author's to choose."""
+    chosen, most = -1, 0
+    for at in range(size):
+        votes = 1
+        for other in range(size):
+            votes += other != at and _same_title(titles, voters[at], voters[other])
+        if (votes, -voters[at]) > (most, -chosen):
+            chosen, most = voters[at], votes
+        if 2 * most > size:
+            break
+    return chosen
 
 
 @kernel
 def _titled_posts(items: Ints, savers: Ragged, titles: Ragged) -> Ints:
-    found = np.full(len(items), -1, np.int32)
+    found, voters = np.empty(len(items), np.int32), np.empty(_VOTERS, np.int32)
     for at, item in enumerate(items):
-        start, end = bounds_of(savers.spans, item)
-        for position in range(min(end, start + _FIRST_POSTS) - 1, start - 1, -1):
+        (start, end), size = bounds_of(savers.spans, item), 0
+        for position in range(start, min(end, start + _SEARCHED) if len(titles.data) else 0):
             first, last = bounds_of(titles.spans, savers.data[position])
-            found[at] = savers.data[position] if last > first else found[at]
+            voters[size] = savers.data[position]
+            size += last > first
+            if size == _VOTERS:
+                break
+        found[at] = _commonest(titles, voters, size)
     return found
 
 

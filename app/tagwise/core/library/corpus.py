@@ -49,6 +49,17 @@ class Corpus:
         # Caching `self` would make a cycle that keeps these large columns until the next collection.
         return self.where(~self.private) if self.private.any() else None
 
+    @property
+    def tagged(self) -> "Corpus":
+        """The only posts that say anything about tags."""
+        tagged = self._without_untagged
+        return self if tagged is None else tagged
+
+    @cached_property
+    def _without_untagged(self) -> "Corpus | None":
+        has_tags = np.diff(self.tags.indptr) > 0
+        return None if has_tags.all() else self.where(has_tags)
+
     @cached_property
     def user_tags(self) -> Any:
         """Users by tags: the number of posts on which each user wrote each tag."""

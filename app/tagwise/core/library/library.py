@@ -21,6 +21,7 @@ from tagwise.core.library.pool import Ragged, grown
 from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.saving import other_variants, voices
 from tagwise.core.library.stream import Stream
+from tagwise.core.library.tagged import Tagged
 from tagwise.core.library.timelines import link, timelines_of
 from tagwise.core.library.vectors import ITEM, NONE, POST, TAG, Vectors
 from tagwise.core.library.views import Views
@@ -75,6 +76,7 @@ class Library:
         spelled = replace(corpus, tags=posts.variants.matrix(len(posts.user), len(lexicon.tag_of))[corpus.post])
         self.vocabulary = Vocabulary(lexicon, corpus, spelled)
         self.vectors = Vectors()
+        self.tagged = Tagged(corpus)
         self._leaders = Leaders(POPULAR_ITEMS)
 
     @property
@@ -265,6 +267,8 @@ class Library:
         user, item, private = int(posts.user[post]), int(posts.item[post]), bool(posts.private[post])
         tags = posts.tags[post]
         link(self.user_posts, user, post, posts.time, step)
+        if len(tags):
+            self.tagged.count(user, post, private, posts.time, step)
         self.tag_counts[user] += step * len(tags)
         self.vocabulary.count(user, tags, posts.variants[post], private, step)
         if not private:
@@ -285,4 +289,5 @@ class Library:
             self.stream.count(first, step)
             tally.count(self.item_tags, item, tags, step)
             self.savers[item] += step
+            self.tagged.count_tagger(item, step * bool(len(tags)))
             self._leaders.changed(item, int(self.savers[item]), step)

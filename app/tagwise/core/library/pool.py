@@ -21,6 +21,15 @@ def bounds_of(spans: Ints, row: int) -> tuple[int, int]:
     return (spans[row, 0], spans[row, 1]) if 0 <= row < len(spans) else (0, 0)
 
 
+@inlined
+def holds(data: Array, start: int, end: int, value: int) -> bool:
+    """Whether a value is in a short row, in any order."""
+    found = False
+    for at in range(start, end):
+        found |= data[np.uint32(at)] == value
+    return found
+
+
 @kernel
 def row_of(rows: Ragged, row: int) -> Array:
     """One row, which is empty when unknown."""

@@ -56,17 +56,25 @@ def rules_for(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, 
     return 0, 0
 
 
+@inlined
+def _rising(a: int, b: int, c: int) -> tuple[int, int, int]:
+    """Up to three tags as an antecedent: rising, then -1."""
+    if c < 0:
+        return (a, b, c) if b < 0 else (min(a, b), max(a, b), c)
+    return min(a, b, c), max(min(a, b), min(max(a, b), c)), max(a, b, c)
+
+
 @kernel
 def fired(book: Rulebook, scope: int, chosen: Ints) -> Ints:
-    """The position of every rule whose antecedent lies within the chosen tags, which are rising."""
+    """The position of every rule whose antecedent lies within the chosen tags, which are in order of code."""
     cues = min(len(chosen), MAX_CUES)
     spans = np.empty((cues**3 + len(chosen), 2), np.int32)
     size = total = 0
     for i in range(len(chosen)):
         for j in range(i, max(cues, i + 1)):
             for k in range(j, cues if j > i else j + 1):
-                b, c = chosen[j] if j > i else -1, chosen[k] if k > j else -1
-                start, end = rules_for(book, scope, chosen[i], b, c)
+                a, b, c = _rising(chosen[i] + 0, chosen[j] if j > i else -1, chosen[k] if k > j else -1)
+                start, end = rules_for(book, scope, a, b, c)
                 spans[size, 0], spans[size, 1] = start, end
                 size += 1
                 total += end - start

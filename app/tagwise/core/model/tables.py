@@ -17,6 +17,8 @@ class TrainingData(NamedTuple):
     library: Library
     public: Corpus
     """The only posts from which a table may be learned, since it serves everyone."""
+    heard: Corpus
+    """Those that have tags, with no account past its allowance. Anything about tags is learned from these."""
     seed: int
     run: Runner
 

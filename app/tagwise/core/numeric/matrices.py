@@ -5,17 +5,20 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, offsets
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, Sparse, offsets
 from tagwise.core.numeric.compiling import bulk_kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best_by_code
 from tagwise.core.numeric.shards import Runner, run_locally
 
 _BLOCKS = 4
 _LEAST_BLOCK = 20_000
+_NO_CODES: Longs = np.zeros(0, np.int64)
 
 
 @bulk_kernel
-def _top_product(left: Sparse, right: Sparse, columns: int, n: int, skip_from: int) -> tuple[Ints, Ints, Floats]:
+def _top_product(
+    left: Sparse, right: Sparse, columns: int, codes: Longs, n: int, skip_from: int
+) -> tuple[Ints, Ints, Floats]:
     rows = len(left.indptr) - 1
     lengths = np.zeros(rows, np.int32)
     keys, weights = np.empty(rows * n, np.int32), np.empty(rows * n, np.float32)
@@ -35,7 +38,7 @@ def _top_product(left: Sparse, right: Sparse, columns: int, n: int, skip_from: i
         if skip_from >= 0 and slot[skip_from + row]:
             sums[slot[skip_from + row] - 1] = -1
         if size:
-            for at in best(sums[:size], seen, n):
+            for at in best_by_code(sums[:size], seen, codes, n):
                 keys[kept], weights[kept] = seen[at], sums[at]
                 lengths[row] += 1
                 kept += 1
@@ -44,25 +47,29 @@ def _top_product(left: Sparse, right: Sparse, columns: int, n: int, skip_from: i
     return lengths, keys[:kept].copy(), weights[:kept].copy()
 
 
-def _block(left: Sparse, right: Sparse, columns: int, n: int, skip_from: int) -> tuple[Ints, Ints, Floats]:
-    return _top_product(left, right, columns, n, skip_from)
+def _block(
+    left: Sparse, right: Sparse, columns: int, codes: Longs, n: int, skip_from: int
+) -> tuple[Ints, Ints, Floats]:
+    return _top_product(left, right, columns, codes, n, skip_from)
 
 
-def top_product(left: Any, right: Any, n: int, run: Runner = run_locally, diagonal: bool = True) -> Any:
-    """The n heaviest entries of each row of `left @ right`, heaviest first."""
+def top_product(
+    left: Any, right: Any, n: int, run: Runner = run_locally, diagonal: bool = True, codes: Longs = _NO_CODES
+) -> Any:
+    """The n heaviest entries of each row of `left @ right`, heaviest first. The columns' codes break ties."""
     left, rows, shared = left.tocsr(), left.shape[0], Sparse.of(right.tocsr())
     step = max(_LEAST_BLOCK, -(-rows // _BLOCKS))
     blocks = [
-        (Sparse.of(left[start : start + step]), shared, right.shape[1], n, -1 if diagonal else start)
+        (Sparse.of(left[start : start + step]), shared, right.shape[1], codes, n, -1 if diagonal else start)
         for start in range(0, max(rows, 1), step)
     ]
     lengths, keys, weights = (np.concatenate(part) for part in zip(*run(_block, blocks), strict=True))
     return sp.csr_matrix((weights, keys, offsets(lengths)), shape=(rows, right.shape[1]))
 
 
-def top_of(matrix: Any, n: int) -> Any:
+def top_of(matrix: Any, n: int, codes: Longs = _NO_CODES) -> Any:
     """The n heaviest entries of each row, heaviest first."""
-    return top_product(matrix, sp.identity(matrix.shape[1], np.float32, "csr"), n)
+    return top_product(matrix, sp.identity(matrix.shape[1], np.float32, "csr"), n, codes=codes)
 
 
 def scaled(matrix: Any, rows: Any = None, columns: Any = None) -> Any:

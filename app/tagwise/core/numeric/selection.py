@@ -1,39 +1,64 @@
-"""The best few of many scores."""
+"""The best few of many scores.
+
+A tie must never go by the id of a tag, an item or a user, since the order of ids tells what was first written in
+private. It goes by the code of the name. The order of posts' ids tells nothing, and neither does that of positions.
+"""
 
 import numpy as np
 
 from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 
-_LOW_BITS = 2**31 - 1
+
+@inlined
+def _worse(score: float, tie: int, other_score: float, other_tie: int) -> bool:
+    return (score < other_score) | ((score == other_score) & (tie > other_tie))
 
 
 @inlined
-def _sink(heap: Longs, positions: Ints, size: int, merit: int, position: int) -> None:
+def _sink(scores: Floats, ties: Longs, positions: Ints, size: int, score: float, tie: int, position: int) -> None:
     """Replace the root of a heap, which is its worst entry."""
-    at = 0
+    at = np.uint32(0)
     while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += heap[np.uint64(min(child + 1, size - 1))] < heap[np.uint64(child)]
-        if heap[np.uint64(child)] >= merit:
+        left, right = np.uint32(2 * at + 1), np.uint32(min(2 * at + 2, size - 1))
+        child = np.uint32(left + _worse(scores[right], ties[right], scores[left], ties[left]))
+        if not _worse(scores[child], ties[child], score, tie):
             break
-        heap[np.uint64(at)], positions[np.uint64(at)], at = heap[np.uint64(child)], positions[np.uint64(child)], child
-    heap[np.uint64(at)], positions[np.uint64(at)] = merit, position
+        scores[at], ties[at], positions[at], at = scores[child], ties[child], positions[child], child
+    scores[at], ties[at], positions[at] = score, tie, position
+
+
+@kernel
+def best_by_code(scores: Floats, keys: Ints, codes: Longs, n: int) -> Ints:
+    """The positions of the n highest scores that are not negative, best first. The lower `codes[key]` wins a tie.
+
+    A key past the end of the codes, such as one that only an old model knows, is its own code.
+    """
+    size, found = min(n, len(scores)), 0
+    heap, ties, positions = np.full(size, -1, np.float32), np.zeros(size, np.int64), np.empty(size, np.int32)
+    for entry in range(len(scores) if size else 0):
+        score, key = np.float32(scores[entry]), keys[entry]
+        if score >= heap[0] and score >= 0:
+            tie = codes[key] if 0 <= key < len(codes) else np.int64(key)
+            if _worse(heap[0], ties[0], score, tie):  # type: ignore[arg-type]
+                _sink(heap, ties, positions, size, score, tie, entry)  # type: ignore[arg-type]
+                found += 1
+    for end in range(size - 1, 0, -1):
+        score, tie, entry, positions[end] = heap[end], ties[end], positions[end], positions[0]
+        _sink(heap, ties, positions, end, score, tie, entry)  # type: ignore[arg-type]
+    return positions[: min(found, size)]
 
 
 @kernel
 def best(scores: Floats, keys: Ints, n: int) -> Ints:
-    """The positions of the n highest scores that are not negative, best first. The lower key wins a tie."""
-    # Floats that are not negative order as their bits do, so one integer holds a score and its tie-break.
-    bits, size = scores.astype(np.float32).view(np.int32), min(n, len(scores))
-    heap, positions = np.full(size, -1, np.int64), np.empty(size, np.int32)
-    found = 0
-    for entry in range(len(scores) if size else 0):
-        merit = np.int64(bits[entry] & _LOW_BITS) << 32 | (_LOW_BITS - keys[entry])
-        if merit > heap[0] and scores[entry] >= 0:
-            _sink(heap, positions, size, merit, entry)
-            found += 1
-    for end in range(size - 1, 0, -1):
-        merit, entry, positions[end] = heap[end], positions[end], positions[0]
-        _sink(heap, positions, end, merit, entry)
-    return positions[: min(found, size)]
+    """The same for posts or positions, of which the lower wins a tie."""
+    return best_by_code(scores, keys, np.empty(0, np.int64), n)
+
+
+@kernel
+def by_code(keys: Ints, codes: Longs) -> Ints:
+    """A few keys in order of their codes."""
+    ordered = keys.copy()
+    for at, position in enumerate(best_by_code(np.zeros(len(keys), np.float32), keys, codes, len(keys))):
+        ordered[at] = keys[position]
+    return ordered

@@ -9,6 +9,7 @@ from tagwise.core.blend.reasons import Explanation, reasons_for
 from tagwise.core.library.tally import unpacked
 from tagwise.core.model.rulebook import fired
 from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.numeric.selection import by_code
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.limits import TagLimits, allowed_among
 from tagwise.core.tags.signals.frequency import FREQUENT
@@ -20,21 +21,22 @@ _LATEST_POSTS = 50
 
 def _stages(context: TagContext) -> Iterator[tuple[Explanation, Ints, Array]]:
     """Tags in order, each with a rule's confidence or the share of the user's or everyone's posts that carry it."""
-    library, standing = context.library, context.standing
+    library, standing, codes = context.library, context.standing, context.library.lexicon.tags.codes
     for level in range(standing.level, -1, -1):
         book = context.model.rulebooks[level]
-        rules = fired(book, standing.scopes[level], context.case.chosen)
-        rules = rules[np.lexsort((book.consequent[rules], -book.posts[rules], -book.confidence[rules]))]
+        rules = fired(book, standing.scopes[level], by_code(context.case.chosen, codes))
+        ties = codes.take(book.consequent[rules], mode="clip")
+        rules = rules[np.lexsort((ties, -book.posts[rules], -book.confidence[rules]))]
         yield BY_RULE[level], book.consequent[rules], book.confidence[rules]
     own, uses = unpacked(context.own_tags)
     latest = library.posts.tags.take(context.history[::-1][:_LATEST_POSTS])[1]
-    for tags in latest, own[np.argsort(-uses, kind="stable")]:
+    for tags in latest, own[np.lexsort((codes[own], -uses))]:
         yield FREQUENT, tags, uses[own.searchsorted(tags)] / max(len(context.history), 1)
-    public = library.vocabulary.public
-    for popular in library.vocabulary.popular, lambda: np.flatnonzero(public).astype(np.int32):
+    vocabulary = library.vocabulary
+    for popular in vocabulary.popular, lambda: np.flatnonzero(vocabulary.visible).astype(np.int32):
         tags = popular()
-        tags = tags[np.argsort(-public[tags], kind="stable")]
-        yield POPULAR, tags, public[tags] / max(library.public_posts, 1)
+        tags = tags[np.lexsort((codes[tags], -vocabulary.heard[tags]))]
+        yield POPULAR, tags, vocabulary.heard[tags] / max(library.tagged.public_posts, 1)
 
 
 def _offers(context: TagContext, limits: TagLimits) -> Iterator[tuple[int, float, Explanation]]:

@@ -4,13 +4,16 @@ import numpy as np
 
 from tagwise.core.library.lexicon import Letters, signature
 from tagwise.core.library.pool import bounds_of
-from tagwise.core.numeric.arrays import Floats, Ints, Longs
+from tagwise.core.library.tally import COUNT
+from tagwise.core.library.vocabulary import Vocabulary
+from tagwise.core.numeric.arrays import Flags, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.selection import best_by_code
 
 AT_START, INSIDE, PAST_TYPO = 1.0, 0.3, 0.05
 """What a match of each kind multiplies a tag's score by."""
 TYPO_FROM = 4
-_ENOUGH = 48
+_ENOUGH, _MOST = 48, 384
 
 
 @inlined
@@ -60,21 +63,34 @@ def fits(tags: Ints, letters: Letters, typed: Ints) -> Floats:
 
 
 @kernel
-def completions(letters: Letters, typed: Ints, public: Ints, own: Longs) -> Ints:
-    """The user's own tags that fit, and the most used public ones. Rare tags are searched only when needed."""
+def _own_fitting(letters: Letters, codes: Longs, typed: Ints, own: Longs) -> Ints:
+    tags, uses = (own >> 32).astype(np.int32), (own & COUNT).astype(np.float32)
+    fit = fits(tags, letters, typed)
+    for at in range(len(tags)):
+        fit[at] = fit[at] * uses[at] if fit[at] >= (AT_START if len(typed) == 1 else PAST_TYPO) else -1
+    return tags[best_by_code(fit, tags, codes, _MOST)]
+
+
+@kernel
+def _shared_fitting(letters: Letters, codes: Longs, typed: Ints, visible: Flags, uses: Ints) -> Ints:
+    """Rare tags are searched only while the common ones give too few that start as typed."""
     (spans, names), signatures, wanted = letters.names, letters.signature, signature(typed)
-    found, size, exact = np.empty(16 * _ENOUGH, np.int32), 0, 0
-    for entry in own:
-        start, end = bounds_of(spans, entry >> 32)
-        if _possible(wanted, signatures[entry >> 32], typed) and size < len(found) // 2:
-            found[size] = entry >> 32
-            size += _fit(names, start, end, typed) >= (AT_START if len(typed) == 1 else PAST_TYPO)
-    for least, most in (64, 2**31), (4, 64), (1, 4):
-        for tag in range(len(signatures) if exact < _ENOUGH else 0):
-            if _possible(wanted, signatures[tag], typed) and least <= public[tag] < most and size < len(found):
+    tags, merits = np.empty(len(visible), np.int32), np.empty(len(visible), np.float32)
+    size = exact = 0
+    for least, most in (64, 2**31), (4, 64), (0, 4):
+        for tag in range(len(visible) if exact < _ENOUGH else 0):
+            if _possible(wanted, signatures[tag], typed) and least <= uses[tag] < most and visible[tag]:
                 start, end = bounds_of(spans, tag)
                 fit = _fit(names, start, end, typed)
-                found[size] = tag
-                size += fit == AT_START or (fit > 0 and size < len(found) - 4 * _ENOUGH)
-                exact += fit == AT_START
-    return found[:size]
+                tags[size], merits[size] = tag, fit * (uses[tag] + 1)
+                size, exact = size + (fit > 0), exact + (fit == AT_START)
+    return tags[best_by_code(merits[:size], tags, codes, _MOST)]
+
+
+def completions(vocabulary: Vocabulary, typed: Ints, own: Longs, own_only: bool) -> Ints:
+    """The best fitting and most used of the user's own tags, and of those that everyone may see."""
+    letters, codes = vocabulary.lexicon.letters, vocabulary.lexicon.tags.codes
+    found = _own_fitting(letters, codes, typed, own)
+    if own_only:
+        return found
+    return np.concatenate((found, _shared_fitting(letters, codes, typed, vocabulary.visible, vocabulary.heard)))

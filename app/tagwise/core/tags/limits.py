@@ -25,18 +25,21 @@ class TagLimits(NamedTuple):
 
 
 @kernel
-def _offerable(tags: Ints, public: Ints, own: Longs, skeleton: Longs, barred: Longs, own_only: bool) -> Flags:
-    """The privacy check for tags: one is offered only if it is on a live post that the asker may see."""
+def _offerable(
+    tags: Ints, visible: Flags, permitted: Flags, own: Longs, skeleton: Longs, barred: Longs, own_only: bool
+) -> Flags:
+    """The privacy check for tags: the site permits one, and it is official or on a live post that the asker may see."""
     allowed = np.empty(len(tags), np.bool_)
     for at, tag in enumerate(tags):
-        visible = (public[tag] > 0 and not own_only) or count_of(own, tag) > 0
-        allowed[at] = visible and position_of(barred, skeleton[tag]) < 0
+        seen = (visible[tag] and not own_only) or (permitted[tag] and count_of(own, tag) > 0)
+        allowed[at] = seen and position_of(barred, skeleton[tag]) < 0
     return allowed
 
 
 def allowed_among(tags: Ints, context: TagContext, limits: TagLimits) -> Flags:
     vocabulary, lexicon = context.library.vocabulary, context.library.lexicon
-    allowed = _offerable(tags, vocabulary.public, context.own_tags, lexicon.skeleton, limits.barred, limits.own_only)
+    seen = vocabulary.visible, vocabulary.permitted, context.own_tags
+    allowed = _offerable(tags, *seen, lexicon.skeleton, limits.barred, limits.own_only)
     if limits.only is not None:
         allowed &= np.isin(tags, limits.only)
     if limits.typed is not None:

@@ -13,7 +13,7 @@ from tagwise.core.library.tally import unpacked
 from tagwise.core.model.served import ServedModel
 from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best_by_code
 from tagwise.core.tags.backoff import rank_by_rules
 from tagwise.core.tags.completion import completions, fits
 from tagwise.core.tags.context import TagCase, TagContext
@@ -44,7 +44,7 @@ class TagRanker:
         tags, evidence = self.shortlist(context, limits, n)
         scoring = Scoring(evidence, LAYOUT, self.blend)
         scores = scoring.scores if limits.typed is None else scoring.scores * fits(tags, lexicon.letters, limits.typed)
-        top = _best_distinct(tags, scores, lexicon.skeleton, n)
+        top = _best_distinct(tags, scores, lexicon.skeleton, lexicon.tags.codes, n)
         if limits.min_score:
             top = top[scores[top].astype(np.float64).round(6) >= limits.min_score]
         return Ranked(tags[top], scores[top], lambda: scoring.reasons(context, tags, top, POPULAR))
@@ -58,7 +58,7 @@ class TagRanker:
         if limits.only is not None:
             entered = _most_used(limits.only, context, limits)
         elif limits.typed is not None:
-            entered = completions(library.lexicon.letters, limits.typed, library.vocabulary.public, context.own_tags)
+            entered = completions(library.vocabulary, limits.typed, context.own_tags, limits.own_only)
         tags, evidence = self._gathered(context, limits, entered, size)
         if entered is None and len(tags) < n:
             every = np.arange(len(library.lexicon.skeleton), dtype=np.int32)
@@ -75,18 +75,19 @@ class TagRanker:
         promise = gatherer.promise(allowed_among(tags, context, limits))
         if limits.typed is not None:
             promise *= np.maximum(fits(tags, lexicon.letters, limits.typed), 1e-3)
-        return gatherer.shortlist(context, promise, n)
+        return gatherer.shortlist(context, promise, n, lexicon.tags.codes)
 
 
 def _most_used(tags: Ints, context: TagContext, limits: TagLimits) -> Ints:
     tags = tags[allowed_among(tags, context, limits)]
-    return tags[best(context.library.vocabulary.public[tags].astype(np.float32), tags, BOARD_ROWS // 4)]
+    uses, codes = context.library.vocabulary.heard[tags].astype(np.float32), context.library.lexicon.tags.codes
+    return tags[best_by_code(uses, tags, codes, BOARD_ROWS // 4)]
 
 
 @kernel
-def _best_distinct(tags: Ints, scores: Floats, skeleton: Longs, n: int) -> Ints:
+def _best_distinct(tags: Ints, scores: Floats, skeleton: Longs, codes: Longs, n: int) -> Ints:
     """The positions of the best n, passing over a tag that is only another spelling of a better one."""
-    order, kept = best(scores, tags, len(tags)), 0
+    order, kept = best_by_code(scores, tags, codes, len(tags)), 0
     for at in order:
         repeated = False
         for earlier in order[:kept]:

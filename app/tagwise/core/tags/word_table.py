@@ -104,15 +104,17 @@ def _word_matrix(library: Library, public: Corpus) -> tuple[Ints, Any, Any]:
 
 
 def _learn(data: TrainingData) -> WordTable:
-    library, public, seed, run = data
-    words, counts, labels = _word_matrix(library, public)
+    library, seed, run = data.library, data.seed, data.run
+    words, counts, labels = _word_matrix(library, data.heard)
     if not len(words):
         return WordTable.empty()
     posts_with, uses = column_counts(counts), column_counts(labels)
     rarity = np.log(1 + counts.shape[0] / posts_with).astype(np.float32)
     # Damping common tags leaves room in each word's list for the tags that it really tells of.
     damping = np.maximum(uses, 1) ** 0.4
-    pairs = top_product(counts.sign().T, scaled(labels, columns=1 / damping), TAGS_A_WORD, run)
+    pairs = top_product(
+        counts.sign().T, scaled(labels, columns=1 / damping), TAGS_A_WORD, run, codes=library.lexicon.tags.codes
+    )
     shares = scaled(pairs, 1 / (posts_with + 1), damping)
     counts.data = 1 + np.log(counts.data)
     documents = scaled(counts, columns=rarity)

@@ -6,7 +6,7 @@ as the transpose of X, and each round lengthens its antecedents by one tag.
 """
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -15,7 +15,15 @@ from tagwise.core.model.options import MAX_ANTECEDENT, RuleOptions
 from tagwise.core.model.stored import Rules
 from tagwise.core.numeric.arrays import Ints, Longs, offsets
 from tagwise.core.numeric.shards import Runner, run_locally
-from tagwise.core.training.rule_counting import ROUNDING, Ones, lengthen, scoped_columns, strongest
+from tagwise.core.training.rule_counting import (
+    ROUNDING,
+    Ones,
+    Order,
+    lengthen,
+    needed_by_partners,
+    scoped_columns,
+    strongest,
+)
 
 MIN_POSTS = 2
 """Without it, a user with few posts would get a rule for every combination they ever typed."""
@@ -26,12 +34,31 @@ MAX_POST_TAGS = {1: 256, 2: 64, 3: 32}
 MAX_LONGER_RULES = 500_000
 """Of a granularity's rules from several tags. On a large site most rest on a few posts, and would fill the memory."""
 
+PARTNERS_A_POST = 3
+"""A tag on n posts shares an antecedent with at most 3n others, the best supported. So rules grow in step with the
+taggings, where two posts that share 64 tags would otherwise make 20,000."""
+
 _SHARD_WORK = 2_000_000
 _MAX_SHARDS = 16
 
 
-def mine_rules(tags: Any, owner: Ints, options: RuleOptions, run: Runner = run_locally) -> Rules:
+class _Columns(NamedTuple):
+    scope: Ints
+    tag: Ints
+    place: Ints
+    """The tag's place in the order that breaks ties."""
+    needed: Longs
+    """The posts that a rule needs."""
+    paired: Longs
+    """The posts that an antecedent of several tags needs, to have this one among them."""
+
+
+def mine_rules(
+    tags: Any, owner: Ints, options: RuleOptions, run: Runner = run_locally, codes: Longs | None = None
+) -> Rules:
     """The rules of each scope. `tags` is posts by tags, and `owner` names each post's scope, or -1 to skip it.
+
+    The tags' `codes` break ties.
 
     support(A → c) = posts(A ∪ {c}) / posts of the scope;  confidence(A → c) = posts(A ∪ {c}) / posts(A)
     """
@@ -40,16 +67,23 @@ def mine_rules(tags: Any, owner: Ints, options: RuleOptions, run: Runner = run_l
     sizes = np.bincount(owner[posts])
     starts, needed = offsets(sizes), posts_needed(sizes, options.min_support)
     by_post = Ones(tags.indptr.astype(np.int64), tags.indices.astype(np.int32, copy=False))
+    order = Order.of(np.arange(tags.shape[1]) if codes is None else codes[: tags.shape[1]])
     indptr, columns, scope, tag = scoped_columns(
-        by_post, posts, starts, needed, tags.shape[1], MAX_POST_TAGS[options.max_antecedent]
+        by_post, posts, starts, needed, order, MAX_POST_TAGS[options.max_antecedent]
     )
+    every = _Columns(scope, tag, order.place[tag], needed[scope], needed[scope])
+    if options.max_consequents is not None and options.max_antecedent > 1:
+        rows = Ones(indptr, columns)
+        every = every._replace(
+            paired=needed_by_partners(_holders(rows, 0, len(tag), len(tag)), rows, every.needed, PARTNERS_A_POST)
+        )
     shards = []
     for low, high in pairwise(_boundaries(Ones(indptr, columns), len(tag))):
         first, last = starts[scope[low]], starts[scope[high - 1] + 1]
         base, top = np.searchsorted(scope, (scope[low], scope[high - 1] + 1))
         block = Ones(indptr[first : last + 1], columns[indptr[first] : indptr[last]])
-        own = slice(base, top)
-        shards.append((block, int(base), int(low), int(high), scope[own], tag[own], needed[scope[own]], options))
+        own = _Columns._make(values[base:top] for values in every)
+        shards.append((block, int(base), int(low), int(high), own, options))
     rules = _joined(run(_mine_columns, shards))
     return rules if options.max_consequents is None else best_supported(rules, MAX_LONGER_RULES)
 
@@ -79,31 +113,34 @@ def _boundaries(posts: Ones, width: int) -> Longs:
     return np.unique(np.concatenate(([0, width], np.searchsorted(work, work[-1] * np.arange(1, count) / count))))
 
 
-def _mine_columns(
-    block: Ones, base: int, low: int, high: int, scope: Ints, tag: Ints, needed: Longs, options: RuleOptions
-) -> Rules:
+def _holders(posts: Ones, low: int, high: int, width: int) -> Ones:
+    """The posts that hold each column from `low` to `high`."""
+    ones = np.ones(len(posts.keys), np.bool_)
+    transposed = sp.csr_matrix((ones, posts.keys, posts.indptr), (len(posts.indptr) - 1, width))[:, low:high].tocsc()
+    return Ones(transposed.indptr.astype(np.int64), transposed.indices.astype(np.int32, copy=False))
+
+
+def _mine_columns(block: Ones, base: int, low: int, high: int, columns: _Columns, options: RuleOptions) -> Rules:
     """The rules whose antecedent starts at a column from `low` to `high`. The block's columns start at `base`."""
     posts = Ones(block.indptr - block.indptr[0], block.keys - np.int32(base))
-    low, high, width = low - base, high - base, len(tag)
-    matrix = sp.csr_matrix(
-        (np.ones(len(posts.keys), np.bool_), posts.keys, posts.indptr), (len(posts.indptr) - 1, width)
-    )
-    transposed = matrix[:, low:high].tocsc()
-    holders = Ones(transposed.indptr.astype(np.int64), transposed.indices.astype(np.int32, copy=False))
+    low, high, width = low - base, high - base, len(columns.tag)
+    holders, order = _holders(posts, low, high, width), Order.of(columns.place.astype(np.int64))
     antecedents = np.full((high - low, MAX_ANTECEDENT), -1, np.int32)
     antecedents[:, 0] = np.arange(low, high)
     cap = width if options.max_consequents is None else options.max_consequents
 
     rounds = []
     for length in range(1, options.max_antecedent + 1):
-        found = strongest(holders, posts, antecedents, needed, float(options.min_confidence), cap)
+        found = strongest(holders, posts, antecedents, columns.needed, order, float(options.min_confidence), cap)
         fertile = found[0] > 0
         rounds.append((antecedents[fertile], np.diff(holders.indptr)[fertile], found[0][fertile], *found[1:]))
         if length < options.max_antecedent:
-            indptr, keys, parent, added = lengthen(holders, posts, antecedents[:, length - 1].copy(), needed)
+            last, least = antecedents[:, length - 1].copy(), columns.paired[antecedents[:, :length]].max(axis=1)
+            indptr, keys, parent, added = lengthen(holders, posts, last, least, columns.paired)
             holders, antecedents = Ones(indptr, keys), antecedents[parent]
             antecedents[:, length] = added
-    return _in_order(*map(np.concatenate, zip(*rounds, strict=True)), scope=scope, tag=tag)
+    rules = _in_order(*map(np.concatenate, zip(*rounds, strict=True)), scope=columns.scope, tag=columns.tag)
+    return rules if options.max_consequents is None else best_supported(rules, MAX_LONGER_RULES)
 
 
 def _in_order(*found: Any, scope: Ints, tag: Ints) -> Rules:

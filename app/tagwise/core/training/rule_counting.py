@@ -20,15 +20,31 @@ class Ones(NamedTuple):
     keys: Ints
 
 
+class Order(NamedTuple):
+    """How ties between tags or columns are broken: by their codes, never by their ids."""
+
+    key: Ints
+    """The keys, from the first to win to the last."""
+    place: Ints
+    """Where each key stands among those."""
+
+    @classmethod
+    def of(cls, codes: Longs) -> "Order":
+        key = np.argsort(codes, kind="stable").astype(np.int32)
+        place = np.empty_like(key)
+        place[key] = np.arange(len(key))
+        return cls(key, place)
+
+
 @bulk_kernel
 def scoped_columns(
-    tags: Ones, posts: Longs, starts: Longs, needed: Longs, width: int, longest: int
+    tags: Ones, posts: Longs, starts: Longs, needed: Longs, order: Order, longest: int
 ) -> tuple[Longs, Ints, Ints, Ints]:
     """Give each tag that is frequent in a scope a column, rising by (scope, tag), and rewrite the posts in them.
 
     Returns the rows of `posts`, cut to `longest`, and each column's scope and tag.
     """
-    indptr = np.zeros(len(posts) + 1, np.int64)
+    indptr, width = np.zeros(len(posts) + 1, np.int64), len(order.place)
     keys = np.empty(len(tags.keys), np.int32)
     scope_of, tag_of = np.empty(len(keys) // 2, np.int32), np.empty(len(keys) // 2, np.int32)
     counts, column, seen = np.zeros(width, np.int64), np.empty(width, np.int32), np.empty(width, np.int32)
@@ -52,11 +68,11 @@ def scoped_columns(
             if end - start > longest:
                 ranks = np.empty(end - start, np.int64)
                 for at in range(start, end):
-                    ranks[at - start] = _rank(counts[tag_of[keys[at]]], keys[at])
+                    ranks[at - start] = _rank(counts[tag_of[keys[at]]], order.place[tag_of[keys[at]]])
                 _sort(ranks)
                 end = start + longest
                 for at in range(start, end):
-                    keys[at] = _unrank(ranks[at - start])[1]
+                    keys[at] = column[order.key[_unrank(ranks[at - start])[1]]]
             indptr[row + 1] = end
         for tag in seen[:distinct]:
             counts[tag] = 0
@@ -65,11 +81,11 @@ def scoped_columns(
 
 @bulk_kernel
 def strongest(
-    holders: Ones, posts: Ones, antecedents: Ints, needed: Longs, confidence: float, cap: int
+    holders: Ones, posts: Ones, antecedents: Ints, needed: Longs, order: Order, confidence: float, cap: int
 ) -> tuple[Longs, Ints, Ints]:
     """The `cap` largest entries in each row of holders @ posts that pass the thresholds and are not the antecedent.
 
-    Returns the rows' lengths, then the columns and counts by (row, falling count, column).
+    Returns the rows' lengths, then the columns and counts by (row, falling count, order).
     """
     room = 0
     for row in range(len(antecedents)):
@@ -88,21 +104,41 @@ def strongest(
         passed = 0
         for at in range(distinct):
             if counts[seen[at]] >= least:
-                ranks[passed] = _rank(counts[seen[at]], seen[at])
+                ranks[passed] = _rank(counts[seen[at]], order.place[seen[at]])
                 passed += 1
             counts[seen[at]] = 0
         _sort(ranks[:passed])
         lengths[row] = min(cap, passed)
         for at in range(lengths[row]):
-            values[end], columns[end] = _unrank(ranks[at])
+            values[end], place = _unrank(ranks[at])
+            columns[end] = order.key[place]
             end += 1
     return lengths, columns[:end], values[:end]
 
 
 @bulk_kernel
-def lengthen(holders: Ones, posts: Ones, last: Ints, needed: Longs) -> tuple[Longs, Ints, Ints, Ints]:
+def needed_by_partners(holders: Ones, posts: Ones, needed: Longs, partners_a_post: int) -> Longs:
+    """For each column, the fewest posts that a pair must hold for it to have so many partners a post at most."""
+    raised, counts, seen = needed.copy(), np.zeros(len(needed), np.int64), np.empty(len(needed), np.int32)
+    shared = np.empty(len(needed), np.int64)
+    for column in range(len(needed)):
+        held = holders.keys[holders.indptr[column] : holders.indptr[column + 1]]
+        room = partners_a_post * len(held) + 1  # The column meets itself too.
+        if _work(held, posts, 1 << 62) > room * needed[column]:
+            distinct = _count(held, posts, counts, seen)
+            for at in range(distinct):
+                shared[at], counts[seen[at]] = -counts[seen[at]], 0
+            if distinct > room:
+                _sort(shared[:distinct])
+                raised[column] = max(needed[column], 1 - shared[room])
+    return raised
+
+
+@bulk_kernel
+def lengthen(holders: Ones, posts: Ones, last: Ints, least: Longs, needed: Longs) -> tuple[Longs, Ints, Ints, Ints]:
     """The holders of each frequent set made of an antecedent and one column past its `last`.
 
+    A set must hold both its antecedent's `least` posts and the column's `needed`.
     Returns their CSR rows, and for each the antecedent's row and the added column.
     """
     room = _work(holders.keys, posts, 1 << 62)
@@ -116,7 +152,7 @@ def lengthen(holders: Ones, posts: Ones, last: Ints, needed: Longs) -> tuple[Lon
         distinct = _count(held, posts, counts, seen)
         for column in seen[:distinct]:
             cursor[column] = -1
-            if column > last[row] and counts[column] >= needed[column]:
+            if column > last[row] and counts[column] >= max(least[row], needed[column]):
                 cursor[column], parent[rows], added[rows] = indptr[rows], row, column
                 indptr[rows + 1] = indptr[rows] + counts[column]
                 rows += 1

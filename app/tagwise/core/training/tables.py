@@ -1,9 +1,11 @@
 """Learns everything in a model but its blends. Whatever users share comes from public posts alone."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 from tagwise.core.blend.network import Blend
 from tagwise.core.library.corpus import Corpus
@@ -19,6 +21,7 @@ from tagwise.core.training import links
 from tagwise.core.training.als import fit_factors
 from tagwise.core.training.choices import Choices
 from tagwise.core.training.communities import find_communities
+from tagwise.core.training.hearing import heard_of
 from tagwise.core.training.mining import mine_rules
 from tagwise.core.training.stereotypes import find_stereotypes
 from tagwise.core.training.tag_statistics import tag_statistics
@@ -32,6 +35,16 @@ def _rows(matrix: Any) -> UserWeights:
     return UserWeights(users, matrix.indices.astype(np.int32), matrix.data.astype(np.float32))
 
 
+def _entry_tags(library: Library, corpus: Corpus) -> Any:
+    """Items by tags: the catalogue's, which has one voice."""
+    catalogue = library.catalogue
+    items = np.flatnonzero(catalogue.tags.lengths())
+    items = items[catalogue.listed[items]]
+    lengths, tags = catalogue.tags.take(items)
+    ones, shape = np.ones(len(tags), np.float32), (corpus.item_limit, corpus.tag_limit)
+    return sp.csr_matrix((ones, (np.repeat(items, lengths), tags)), shape)
+
+
 def fit_tables(
     library: Library,
     corpus: Corpus,
@@ -41,37 +54,42 @@ def fit_tables(
     progress: Progress,
     run: Runner,
 ) -> StoredModel:
-    public, seed = corpus.public, options.seed
+    public, tagged, heard, seed = corpus.public, corpus.tagged, heard_of(corpus), options.seed
+    user_codes, item_codes, tag_codes = library.users.codes, library.items.codes, library.lexicon.tags.codes
     progress("finding stereotypes", 0.0)
     stereotypes = find_stereotypes(public.user_tags, options.stereotypes, seed)
     progress("mining rules", 0.05)
-    canonical = mine_rules(public.tags, np.zeros(len(public), np.int32), options.rules, run)
-    stereotype = mine_rules(public.tags, stereotypes.labels[public.user], options.rules, run)
-    individual = mine_rules(corpus.tags, np.where(with_own_rules[corpus.user], corpus.user, -1), options.rules, run)
+    mine = partial(mine_rules, options=options.rules, run=run, codes=tag_codes)
+    canonical = mine(heard.tags, np.zeros(len(heard), np.int32))
+    stereotype = mine(heard.tags, stereotypes.labels[heard.user])
+    individual = mine(tagged.tags, np.where(with_own_rules[tagged.user], tagged.user, -1))
     progress("finding communities", 0.3)
     iuf = inverse_user_frequency(public.user_tags)
     vectors = tf_iuf(corpus.user_tags, iuf)
     public_vectors = vectors if public is corpus else tf_iuf(public.user_tags, iuf)
     communities = find_communities(public_vectors, options.communities, seed)
     item_vectors = community_item_vectors(public, communities.labels, run)
-    neighbours = links.similar_users(vectors, public_vectors, run)
+    neighbours = links.similar_users(vectors, public_vectors, user_codes, tag_codes, run)
     progress("linking items", 0.55)
-    statistics = tag_statistics(public)
-    profiles = links.item_profiles(public, statistics.rarity)
+    statistics, entered = tag_statistics(tagged.public, heard), _entry_tags(library, corpus)
+    profiles = links.item_profiles(public.item_tags + entered, statistics.rarity, tag_codes)
+    by_tag = links.items_by_tag(
+        profiles, heard.item_tags + entered, column_counts(tagged.public.user_items), item_codes
+    )
     arrays = stored_arrays(
         stereotype_centroids=stereotypes.centroids,
         community_centroids=communities.centroids,
         tags=statistics,
         profiles=Sparse.of(profiles),
-        items_by_tag=Sparse.of(links.items_by_tag(profiles, column_counts(public.user_items))),
-        together=Sparse.of(links.saved_together(public, run)),
-        sequence=Sparse.of(links.saved_in_sequence(public)),
+        items_by_tag=Sparse.of(by_tag),
+        together=Sparse.of(links.saved_together(public, item_codes, user_codes, run)),
+        sequence=Sparse.of(links.saved_in_sequence(public, item_codes)),
         factors=fit_factors(public, seed, run),
         tag_blend=Blend.built_in(),
         item_blend=Blend.built_in(),
     )
     progress("learning the signals' tables", 0.85)
-    data = TrainingData(library, public, seed, run)
+    data = TrainingData(library, public, heard, seed, run)
     arrays |= stored_arrays(**{table.name: table.learn(data) for table in SIGNAL_TABLES})
     arrays["iuf"] = iuf
     arrays["limits"] = np.array([corpus.user_limit, corpus.item_limit, corpus.tag_limit])

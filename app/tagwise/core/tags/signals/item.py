@@ -6,7 +6,7 @@ from tagwise.core.blend.board import Board, common, entry, used_rows
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import bounds_of
+from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.tally import COUNT, count_of
 from tagwise.core.numeric.arrays import Ints, Longs, Sparse, position_of, span_of
 from tagwise.core.numeric.compiling import inlined, kernel
@@ -66,12 +66,23 @@ def _weigh_posts(
         board.rows[row].item_timely /= all_closeness + 0.1
 
 
+@kernel
+def _latest_tagged(on_item: Ints, tags: Ragged) -> Ints:
+    found, first = np.empty(LATEST_POSTS, np.int32), LATEST_POSTS
+    for post in on_item[::-1]:
+        start, end = bounds_of(tags.spans, post)
+        found[first - 1] = post
+        first -= end > start
+        if not first:
+            break
+    return found[first:]
+
+
 def _gather(context: TagContext, board: Board) -> None:
     case, library = context.case, context.library
-    on_item = library.item_posts[case.item]
-    if len(on_item):
-        _count_uses(board, library.item_tags[case.item], len(on_item))
-        latest, neighbours = on_item[-LATEST_POSTS:], context.model.neighbours
+    if taggers := library.tagged.taggers_of(case.item):
+        _count_uses(board, library.item_tags[case.item], taggers)
+        latest, neighbours = _latest_tagged(library.item_posts[case.item], context.posts.tags), context.model.neighbours
         _weigh_posts(board, context.posts, latest, context.own_tags, neighbours, case.user, case.at)
 
 

@@ -6,9 +6,9 @@ from tagwise.core.blend.board import Board, common, entry, row_of_key, used_rows
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.pool import Ragged, bounds_of, holds
 from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of, value_of
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
 
 LATEST_POSTS = 200
@@ -25,14 +25,6 @@ def _focus_vector(board: Board, focus: Floats, rarity: Floats) -> tuple[Floats, 
     return vector, np.sqrt(squares)
 
 
-@inlined
-def _holds(tags: Ints, start: int, end: int, tag: int) -> bool:
-    for position in range(start, end):
-        if tags[position] >= tag:
-            return tags[position] == tag  # type: ignore[no-any-return]
-    return False
-
-
 @kernel
 def _compare(board: Board, posts: PostColumns, latest: Ints, profiles: Sparse, vector: Floats) -> Floats:
     """The product of the vector with each post's item profile. On the way, it counts each candidate's `exposure`, on
@@ -45,7 +37,7 @@ def _compare(board: Board, posts: PostColumns, latest: Ints, profiles: Sparse, v
         for position in range(first, last):
             row = row_of_key(board, profiles.keys[position])
             if row:
-                weight, took = profiles.weights[position], _holds(tags, start, end, profiles.keys[position])
+                weight, took = profiles.weights[position], holds(tags, start, end, profiles.keys[position])
                 products[at] += vector[row] * weight
                 board.rows[row].exposure += weight
                 board.rows[row].uptake += weight * took

@@ -29,7 +29,7 @@ def _count_latest(board: Board, posts: PostColumns, timelines: Ragged, neighbour
 
 
 def _gather(context: TagContext, board: Board) -> None:
-    timelines = context.library.user_posts.rows
+    timelines = context.library.tagged.user_posts.rows
     _count_latest(board, context.posts, timelines, context.model.neighbours, context.case.user)
 
 

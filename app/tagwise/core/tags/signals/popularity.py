@@ -1,4 +1,4 @@
-"""Each candidate's share of all public posts. It also proposes the most used tags, for when nothing else is known."""
+"""Each candidate's share of the tagged public posts. It also proposes the most used tags, for when nothing else is known."""
 
 from tagwise.core.blend.board import Board, open_row, used_rows
 from tagwise.core.blend.reasons import Explanation
@@ -20,7 +20,7 @@ def _share_of_posts(board: Board, leaders: Ints, uses: Ints, posts: int) -> None
 
 def _gather(context: TagContext, board: Board) -> None:
     library = context.library
-    _share_of_posts(board, library.vocabulary.popular(), library.vocabulary.public, library.public_posts)
+    _share_of_posts(board, library.vocabulary.popular(), library.vocabulary.heard, library.tagged.public_posts)
 
 
 POPULAR = Explanation("popular", "Used by others on this site")

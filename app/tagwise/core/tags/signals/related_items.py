@@ -13,6 +13,7 @@ from tagwise.core.numeric.arrays import (
     span_of,
 )
 from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.selection import by_code
 from tagwise.core.tags.context import TagContext
 
 _ITEMS = 16
@@ -46,7 +47,8 @@ def _gather(context: TagContext, board: Board) -> None:
     model, case = context.model, context.case
     item = case.item if case.item >= 0 and context.library.savers.item(case.item) else -1
     if item >= 0 or len(case.chosen):
-        _follow(board, item, case.chosen, model.together, model.sequence, model.items_by_tag, model.profiles)
+        chosen = by_code(case.chosen, context.library.lexicon.tags.codes)
+        _follow(board, item, chosen, model.together, model.sequence, model.items_by_tag, model.profiles)
 
 
 ON_RELATED_ITEMS = Explanation("related_items", "Given to related items")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tagwise.core.blend.board import Board, leading_rows, open_row
+from tagwise.core.blend.board import Board, open_row, top_rows
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.model.granularity import GRANULARITIES
@@ -11,8 +11,10 @@ from tagwise.core.numeric.arrays import (
     Array,
     Floats,
     Ints,
+    Longs,
 )
 from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.selection import by_code
 from tagwise.core.tags.context import TagContext
 
 _LIKELY_TAGS = 5
@@ -26,12 +28,12 @@ def _trusted(book: Rulebook, rule: int) -> float:
 
 
 @kernel
-def _fire(board: Board, book: Rulebook, scope: int, chosen: Ints, top: Floats, mean: Floats, support: Floats) -> None:
+def _fire(board: Board, book: Rulebook, rules: Ints, chosen: int, top: Floats, mean: Floats, support: Floats) -> None:
     """The rules whose antecedents are among the chosen tags."""
-    for rule in fired(book, scope, chosen):
+    for rule in rules:
         row = open_row(board, book.consequent[rule])
         top[row] = max(top[row], _trusted(book, rule))
-        mean[row] += _trusted(book, rule) / len(chosen)
+        mean[row] += _trusted(book, rule) / chosen
         support[row] = max(support[row], book.posts[rule])
 
 
@@ -46,9 +48,15 @@ def _spread(board: Board, book: Rulebook, scope: int, cues: Ints, focus: Floats,
 
 @kernel
 def _apply(
-    board: Board, focus: Floats, books: tuple[Rulebook, ...], scopes: tuple[int, ...], level: int, chosen: Ints
+    board: Board,
+    focus: Floats,
+    books: tuple[Rulebook, ...],
+    scopes: tuple[int, ...],
+    level: int,
+    chosen: Ints,
+    codes: Longs,
 ) -> None:
-    rows, cues = board.rows, leading_rows(board, focus, _LIKELY_TAGS)
+    rows, cues, chosen = board.rows, top_rows(board, focus, codes, _LIKELY_TAGS), by_code(chosen, codes)
     columns = (
         (rows["canonical_confidence"], rows["canonical_mean"], rows["canonical_posts"], rows["canonical_spread"]),
         (rows["stereotype_confidence"], rows["stereotype_mean"], rows["stereotype_posts"], rows["stereotype_spread"]),
@@ -56,21 +64,21 @@ def _apply(
     )
     for each in range(level + 1 if len(cues) else 0):
         top, mean, support, spread = columns[each]
-        _fire(board, books[each], scopes[each], chosen, top, mean, support)
+        _fire(board, books[each], fired(books[each], scopes[each], chosen), len(chosen), top, mean, support)
         _spread(board, books[each], scopes[each], cues, focus, spread)
 
 
 def _gather(context: TagContext, board: Board, focus: Floats) -> None:
-    standing = context.standing
-    _apply(board, focus, context.model.rulebooks, standing.scopes, standing.level, context.case.chosen)
+    standing, codes = context.standing, context.library.lexicon.tags.codes
+    _apply(board, focus, context.model.rulebooks, standing.scopes, standing.level, context.case.chosen, codes)
 
 
 def _name_rule(level: int, context: TagContext, tag: int) -> str | None:
-    case, book = context.case, context.model.rulebooks[level]
-    confidence, antecedent = strongest_rule(book, context.standing.scopes[level], case.chosen, tag)
+    case, book, codes = context.case, context.model.rulebooks[level], context.library.lexicon.tags.codes
+    confidence, antecedent = strongest_rule(book, context.standing.scopes[level], by_code(case.chosen, codes), tag)
     if not confidence:
         return None
-    cues = [case.typed[cue] for cue in antecedent.tolist() if cue >= 0]
+    cues = sorted(case.typed[cue] for cue in antecedent.tolist() if cue >= 0)
     return f"On {confidence:.0%} of {_WHOSE[level]} tagged " + " and ".join(f"“{cue}”" for cue in cues)
 
 

@@ -9,10 +9,10 @@ from tagwise.core.tags.context import TagContext
 
 
 @kernel
-def _look_up(tags: Ints, records: Array, statistics: TagStatistics, public: Ints, own: Longs) -> None:
+def _look_up(tags: Ints, records: Array, statistics: TagStatistics, public: Ints, heard: Ints, own: Longs) -> None:
     for at, tag in enumerate(tags):
         record = records[at]
-        record.others_uses = max(public[tag] - count_of(own, tag), 0)
+        record.others_uses = min(max(public[tag] - count_of(own, tag), 0), heard[tag])
         record.breadth = value_of(statistics.breadth, tag, 0)
         record.trend = value_of(statistics.trend, tag, 0)
         record.stickiness = value_of(statistics.stickiness, tag, 0)
@@ -20,7 +20,8 @@ def _look_up(tags: Ints, records: Array, statistics: TagStatistics, public: Ints
 
 
 def _describe(context: TagContext, tags: Ints, records: Array) -> None:
-    _look_up(tags, records, context.model.tags, context.library.vocabulary.public, context.own_tags)
+    vocabulary = context.library.vocabulary
+    _look_up(tags, records, context.model.tags, vocabulary.public, vocabulary.heard, context.own_tags)
 
 
 SIGNAL = Signal(

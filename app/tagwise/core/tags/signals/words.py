@@ -64,7 +64,7 @@ def _classify(board: Board, words: Ints, table: WordTable, public: Ints) -> None
 
 def _gather(context: TagContext, board: Board) -> None:
     if len(context.case.words):
-        _classify(board, context.case.words, context.model[WORDS], context.library.vocabulary.public)
+        _classify(board, context.case.words, context.model[WORDS], context.library.vocabulary.heard)
 
 
 WITH_WORDS = Explanation("words", "Goes with words in the title, text or address")
