@@ -55,7 +55,7 @@ def test_private_rules_are_their_owners_alone():
         {"antecedent": ["rye"], "consequent": "bread", "confidence": 0.75, "posts": 3},
     ]
     for granularity in "canonical", "stereotype", "individual":
-        assert all_rules(engine, granularity, user="b") == [(["x"], "y", 2), (["y"], "x", 2)]
+        assert sorted(all_rules(engine, granularity, user="b")) == [(["x"], "y", 2), (["y"], "x", 2)]
         assert all_rules(engine, granularity, user="b", tag="rye") == []
     assert all_rules(engine, "individual", user="nobody") == []
 

@@ -30,10 +30,11 @@ class Lead(NamedTuple):
 
     def allowance(self, least: float, keys: Array | slice = slice(None)) -> Array:
         """What counts of each largest term."""
-        return np.minimum(self.largest[keys], np.maximum(SLACK * self.runner_up[keys], least))
+        counted: Array = np.minimum(self.largest[keys], np.maximum(SLACK * self.runner_up[keys], least))
+        return counted
 
     def excess(self, least: float, keys: Array | slice = slice(None)) -> Array:
-        return self.largest[keys] - self.allowance(least, keys)  # type: ignore[no-any-return]
+        return self.largest[keys] - self.allowance(least, keys)
 
 
 @bulk_kernel

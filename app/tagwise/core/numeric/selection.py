@@ -20,7 +20,7 @@ def _sink(scores: Floats, ties: Longs, positions: Ints, size: int, score: float,
     """Replace the root of a heap, which is its worst entry."""
     at = np.uint32(0)
     while 2 * at + 1 < size:
-        left, right = np.uint32(2 * at + 1), np.uint32(min(2 * at + 2, size - 1))
+        left, right = np.uint32(2 * at + 1), np.uint32(2 * at + 1 + (2 * at + 2 < size))
         child = np.uint32(left + _worse(scores[right], ties[right], scores[left], ties[left]))
         if not _worse(scores[child], ties[child], score, tie):
             break
@@ -45,7 +45,7 @@ def best_by_code(scores: Floats, keys: Ints, codes: Longs, n: int) -> Ints:
                 found += 1
     for end in range(size - 1, 0, -1):
         score, tie, entry, positions[end] = heap[end], ties[end], positions[end], positions[0]
-        _sink(heap, ties, positions, end, score, tie, entry)  # type: ignore[arg-type]
+        _sink(heap, ties, positions, end, score, tie, entry)
     return positions[: min(found, size)]
 
 

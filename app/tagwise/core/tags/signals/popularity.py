@@ -1,4 +1,4 @@
-"""Each candidate's share of the tagged public posts. It also proposes the most used tags, for when nothing else is known."""
+"""Each candidate's share of tagged public posts. It also proposes the most used tags, for when nothing is known."""
 
 from tagwise.core.blend.board import Board, open_row, used_rows
 from tagwise.core.blend.reasons import Explanation
