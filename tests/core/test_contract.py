@@ -9,7 +9,18 @@ from tagwise.core.items.queries import SimilarQuery
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
 from tagwise.core.text.folding import skeleton
-from tests.core.support import HEAVY, LIGHT, MIDDLING, items_of, recommend, scores_of, suggest, tags_of, trained
+from tests.core.support import (
+    HEAVY,
+    LIGHT,
+    MIDDLING,
+    items_of,
+    recommend,
+    scores_of,
+    suggest,
+    tags_of,
+    trained,
+    untrained,
+)
 
 ASKS = {
     "tags blend": lambda engine, user, item, n: suggest(engine, user, item=item, tags=["python"], n=n),
@@ -79,24 +90,31 @@ def test_an_answer_does_not_depend_on_earlier_requests(engine, bookmarks, item, 
         assert ASKS[strategy](engine, user, item, 20) == ASKS[strategy](fresh, user, item, 20)
 
 
-@every_strategy
-def test_equal_scores_come_in_order_of_first_use(strategy):
-    posts = [LiteralPost("a", "seed", ["python", "x"], 1.0)]
-    posts += [LiteralPost("a", name, ["python", name], 1.0) for name in ("m", "z", "b")]
-    engine = Engine(library_of([post._replace(user=post.item) for post in posts]), ServedModel.none())
-    if strategy == "similar":
-        engine = trained(
-            posts[:1] + [post._replace(user=post.item) for post in posts[1:]] + [LiteralPost("c", "d", "e")]
-        )
-    answer = ASKS[strategy](engine, "nobody", "seed", 10)
-    ranked = [(-score, "mzb".index(name)) for name, score in zip(names_of(answer), scores_of(answer)) if name in "mzb"]  # noqa: B905
-    assert len(ranked) == 3 and ranked == sorted(ranked)
+@pytest.mark.parametrize("strategy", ["tags blend", "tags rules"])
+def test_equal_scores_come_in_an_order_that_ids_do_not_decide(strategy):
+    def ranked(names):
+        posts = [LiteralPost("seed", "seed", ["python", "x"], 1.0), LiteralPost("c", "d", "e")]
+        posts += [LiteralPost(name, name, ["python", name], 1.0) for name in "mzb"]
+        secrets = [LiteralPost(name, name * 2, [], private=True) for name in names]
+        secrets += [LiteralPost("recluse", name, [name], private=True) for name in names]
+        engine = (trained if strategy == "similar" else untrained)(secrets + posts)
+        return [name for name in names_of(ASKS[strategy](engine, "nobody", "seed", 10)) if name in "mzb"]
+
+    assert len(ranked("")) == 3
+    assert ranked("bzm") == ranked("zbm") == ranked("")
 
 
 @pytest.fixture(scope="module")
 def empty_sites(learned):
     untagged = [LiteralPost("a", "seed", [])]
-    return [Engine(library_of([]), ServedModel.none()), trained([]), trained(untagged), Engine(library_of([]), learned)]
+    return [
+        Engine(library_of([]), ServedModel.none()),
+        trained,
+        untrained([]),
+        trained,
+        untrained(untagged),
+        Engine(library_of([]), learned),
+    ]
 
 
 @every_strategy

@@ -5,11 +5,24 @@ from random import Random
 
 import pytest
 
+from tagwise.core.engine import Engine
 from tagwise.core.insight.related import related_tags
+from tagwise.core.insight.rules import list_rules
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.voices import least_allowance
 from tagwise.core.text.folding import fold
-from tests.core.support import Site, posts_of, random_post, suggest, tags_of, untrained
+from tests.core.support import (
+    Site,
+    learn,
+    posts_of,
+    random_post,
+    recommend,
+    suggest,
+    tags_of,
+    trained,
+    untrained,
+    with_built_in_weights,
+)
 
 TOPICS = {"python": "django", "bread": "rye", "jazz": "piano", "maps": "atlas"}
 
@@ -62,3 +75,42 @@ def test_one_account_does_not_take_over_related_tags():
     assert answer["tags"][0]["tag"] == "django"
     assert answer["tags"][0]["score"] > 0.8
     assert answer["tags"][1]["score"] < 0.02
+
+
+def test_a_title_is_that_of_most_savers_whatever_the_dates():
+    def title(*posts):
+        return recommend(untrained(list(posts)), "nobody")["items"][0]["title"]
+
+    welcome = [LiteralPost(f"u{n}", "page", ["x"], 100.0 + n, title="Welcome") for n in range(20)]
+    moved = LiteralPost("mal", "page", [], 1.0, title="Moved")
+    assert title(moved, *welcome) == title(welcome[0], moved) == "Welcome"
+    assert title(*(post._replace(title=None) for post in welcome[:12]), *welcome[12:], moved) == "Welcome"
+
+
+FLOODS = {
+    "copies with a new tag": lambda n, post: post._replace(item=f"spam-{n}", tags=[*post.tags, "buy-now"]),
+    "copies with a known tag": lambda n, post: post._replace(item=f"spam-{n}", tags=[*post.tags, "atlas"]),
+    "many new tags": lambda n, post: post._replace(item=f"spam-{n}", tags=[*post.tags, *(f"j{k}" for k in range(60))]),
+}
+
+
+@pytest.mark.parametrize("flood", FLOODS)
+def test_a_flood_teaches_a_model_little(flood):
+    spam = [FLOODS[flood](n, post._replace(user="mal")) for n, post in enumerate(crowd() * 2)]
+    library = library_of(crowd() + spam)
+    engine = Engine(library, with_built_in_weights(learn(library)))
+    rules = [rule for rule in list_rules(engine, tag="python")["rules"] if rule["antecedent"] == ["python"]]
+    assert [rule["consequent"] for rule in rules if rule["confidence"] > 0.1] == ["django"]
+    for user in "u3", "nobody":
+        assert set(tags_of(suggest(engine, user, title="On python", n=2))) == {"python", "django"}
+        assert set(tags_of(suggest(engine, user, tags=["python"], strategy="rules"))) <= {*TOPICS, *TOPICS.values()}
+
+
+@pytest.mark.parametrize("authors", [1, 2])
+def test_one_or_two_authors_serve_their_visitors(authors):
+    posts = [post._replace(user=f"author-{n % authors}", item=f"page-{n}") for n, post in enumerate(crowd())]
+    engine = trained(posts)
+    assert engine.library.vocabulary.heard.tolist() == engine.library.vocabulary.public.tolist()
+    assert tags_of(suggest(engine, "visitor", tags=["bread"], strategy="rules"))[0] == "rye"
+    assert set(tags_of(suggest(engine, "visitor", title="On jazz", n=2))) == {"jazz", "piano"}
+    assert len(recommend(engine, None, tags=["jazz"], n=20)["items"]) == 20

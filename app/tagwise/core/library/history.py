@@ -10,7 +10,7 @@ from tagwise.core.numeric.arrays import NO_IDS, Doubles, Ints
 from tagwise.core.numeric.compiling import kernel
 
 LATEST_POSTS = 128
-_CLOCK_SLACK = 15 * 3600
+CLOCK_SLACK = 15 * 3600
 """A local time that was taken for UTC is at most 14 hours ahead."""
 
 
@@ -32,7 +32,7 @@ class History(NamedTuple):
 @kernel
 def _latest(timeline: Ints, time: Doubles, item: Ints, now: float) -> tuple[Ints, Ints, float, float]:
     """A date in the future is a mistake, so such a post counts as undated: the oldest."""
-    end = first_from(timeline, 0, len(timeline), time, now + _CLOCK_SLACK)
+    end = first_from(timeline, 0, len(timeline), time, now + CLOCK_SLACK)
     dated = first_from(timeline, 0, end, time, -1e300)
     posts = np.empty(min(len(timeline), LATEST_POSTS), np.int32)
     items = np.empty_like(posts)
@@ -46,9 +46,9 @@ def _latest(timeline: Ints, time: Doubles, item: Ints, now: float) -> tuple[Ints
 
 def future_first(timeline: Ints, time: Doubles, now: float) -> Ints:
     """A timeline in which posts dated in the future stand with the undated ones, as the oldest."""
-    if not len(timeline) or time.item(timeline.item(-1)) < now + _CLOCK_SLACK:
+    if not len(timeline) or time.item(timeline.item(-1)) < now + CLOCK_SLACK:
         return timeline
-    return np.roll(timeline, np.count_nonzero(time[timeline] >= now + _CLOCK_SLACK))
+    return np.roll(timeline, np.count_nonzero(time[timeline] >= now + CLOCK_SLACK))
 
 
 def history_of(library: Library, user: int, now: float, items: Ints = NO_IDS, tags: Ints = NO_IDS) -> History:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from tagwise.core.library.documents import with_item_words
+from tagwise.core.library.history import future_first
 from tagwise.core.library.library import Library, PostColumns
 from tagwise.core.library.meanings import post_row
 from tagwise.core.library.vectors import ITEM, POST
@@ -39,14 +40,15 @@ class TagContext(NamedTuple):
     standing: Standing
     posts: PostColumns
     history: Ints
-    """The user's posts, oldest first."""
+    """The user's posts that have tags, oldest first. Those dated after the request count as the oldest."""
     own_tags: Longs
     """The user's row of the tally of tags."""
     found: dict[Any, Any]
 
     @classmethod
     def of(cls, library: Library, model: ServedModel, case: TagCase) -> "TagContext":
-        own = library.user_posts[case.user], library.vocabulary.user_tags[case.user]
+        history = future_first(library.tagged.user_posts[case.user], library.posts.time, case.at)
+        own = history, library.vocabulary.user_tags[case.user]
         return cls(case, library, model, model.standing(library, case.user), library.columns, *own, {})
 
     def once(self, find: Callable[["TagContext"], _Found]) -> _Found:

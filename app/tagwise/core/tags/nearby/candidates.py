@@ -41,12 +41,12 @@ def _latest_tagged(posts: PostColumns, timeline: Ints, n: int, not_by: int) -> I
 
 def candidates_of(context: TagContext) -> Candidates:
     library, case, history = context.library, context.case, context.history
-    by_others = library.public_posts - (library.shared_posts.item(case.user) if len(history) else 0)
+    by_others = library.tagged.posts_of_others(case.user)
     depth = max(LEAST_POSTS, MOST_POSTS * len(history) // (len(history) + by_others // 2 + 1))
     own = _latest_tagged(context.posts, history, depth, -1)
     if not by_others:
         return Candidates(own, own[:0])
-    searched = len(case.vector) and not (case.item >= 0 and library.savers.item(case.item) >= WELL_KNOWN)
+    searched = len(case.vector) and library.tagged.taggers_of(case.item) < WELL_KNOWN
     wanted = PUBLIC_POSTS if searched else max(SAMPLE - len(own), 0)
     return Candidates(own, _latest_tagged(context.posts, library.stream.posts, wanted, case.user))
 

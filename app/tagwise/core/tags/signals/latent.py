@@ -36,7 +36,7 @@ def _vote(board: Board, posts: PostColumns, latest: Ints, factors: Factors, item
 
 
 def _gather(context: TagContext, board: Board) -> None:
-    if context.case.item >= 0:
+    if context.case.item >= 0 and context.library.savers.item(context.case.item):
         _vote(board, context.posts, context.history[-LATEST_POSTS:], context.model.factors, context.case.item)
 
 

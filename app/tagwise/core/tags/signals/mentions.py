@@ -8,7 +8,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.phrases import LEAF, LETTERS, PHRASE_WORDS, WHOLE, Phrases
 from tagwise.core.library.pool import Ragged, bounds_of, row_of
 from tagwise.core.library.tally import count_of
-from tagwise.core.numeric.arrays import Array, Ints, Longs
+from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import Overlap, number_of, overlap_of
@@ -33,7 +33,7 @@ def _note(board: Board, key: int, place: int) -> None:
 
 
 @kernel
-def _by_words(board: Board, words: Ints, phrases: Phrases, public: Ints, own: Longs) -> None:
+def _by_words(board: Board, words: Ints, phrases: Phrases, visible: Flags, own: Longs) -> None:
     """Look up each short run of words among the names of the tags that the user may see."""
     spans, tags = phrases.buckets
     for first in range(len(words)):
@@ -46,12 +46,12 @@ def _by_words(board: Board, words: Ints, phrases: Phrases, public: Ints, own: Lo
             for position in range(start, end):
                 tag = tags[position]
                 named = phrases.codes[tag, WHOLE] == code or phrases.codes[tag, LEAF] == code
-                if named and (public[tag] or count_of(own, tag)):
+                if named and (visible[tag] or count_of(own, tag)):
                     _note(board, tag, words[first] & 3)
 
 
 @kernel
-def _by_letters(board: Board, letters: Ints, phrases: Phrases, public: Ints, own: Longs) -> None:
+def _by_letters(board: Board, letters: Ints, phrases: Phrases, visible: Flags, own: Longs) -> None:
     """Look up each run of letters that is spaced otherwise than a tag's name, or is of a script without spaces."""
     (spans, tags), place = phrases.buckets, TITLE
     for first in range(len(letters)):
@@ -68,7 +68,7 @@ def _by_letters(board: Board, letters: Ints, phrases: Phrases, public: Ints, own
             start, end = bounds_of(spans, wanted % phrases.bucket_count)
             for position in range(start, end):
                 tag = tags[position]
-                if phrases.codes[tag, LETTERS] == wanted and (public[tag] or count_of(own, tag)):
+                if phrases.codes[tag, LETTERS] == wanted and (visible[tag] or count_of(own, tag)):
                     parts = phrases.words.spans[tag, 1] - phrases.words.spans[tag, 0]
                     if alone or (size > 3 and words + parts > 2):
                         _note(board, tag, place)
@@ -106,7 +106,7 @@ def _gather(context: TagContext, board: Board) -> None:
     library, case = context.library, context.case
     if len(case.words):
         overlap, phrases = context.once(overlap_of), library.lexicon.phrases
-        visible = library.vocabulary.public, context.own_tags
+        visible = library.vocabulary.visible, context.own_tags
         _by_words(board, overlap.words, phrases, *visible)
         _by_letters(board, page_letters(*case.page), phrases, *visible)
         _weigh(board, overlap, phrases.words, context.posts.tags, len(overlap.words))

@@ -5,6 +5,7 @@ import numpy as np
 from tagwise.core.blend.board import Board, common, entry, used_rows
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.library.history import CLOCK_SLACK
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.numeric.arrays import Ints
@@ -20,7 +21,7 @@ _SESSION = 1800
 
 @inlined
 def _age(at: float, time: float) -> float:
-    return max(at - time, 0.0) if at - time < _UNKNOWN_AGE else _UNKNOWN_AGE
+    return max(at - time, 0.0) if -CLOCK_SLACK < at - time < _UNKNOWN_AGE else _UNKNOWN_AGE
 
 
 @kernel
