@@ -8,6 +8,7 @@ import pytest
 from tagwise.core.engine import Engine
 from tagwise.core.insight.related import related_tags
 from tagwise.core.insight.rules import list_rules
+from tagwise.core.library.floods import overruled_items
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.voices import least_allowance
 from tagwise.core.text.folding import fold
@@ -114,3 +115,12 @@ def test_one_or_two_authors_serve_their_visitors(authors):
     assert tags_of(suggest(engine, "visitor", tags=["bread"], strategy="rules"))[0] == "rye"
     assert set(tags_of(suggest(engine, "visitor", title="On jazz", n=2))) == {"jazz", "piano"}
     assert len(recommend(engine, None, tags=["jazz"], n=20)["items"]) == 20
+
+
+def test_only_a_flood_of_a_shared_tag_is_overruled_on_items():
+    pages = sorted({post.item for post in crowd()})
+    flood = [LiteralPost("mal", item, ["rye", "staff-pick"]) for item in [*pages, *(f"own-{n}" for n in range(30))]]
+    library = library_of([*crowd(), *flood, LiteralPost("u0", "jazz-0", ["rye"], private=True)])
+    overruled = {tag: overruled_items(library, library.lexicon.find(tag)) for tag in ("rye", "bread", "staff-pick")}
+    assert sorted(library.items.many(overruled["rye"])) == [page for page in pages if not page.startswith("bread")]
+    assert len(overruled["bread"]) == len(overruled["staff-pick"]) == 0
