@@ -114,6 +114,8 @@ class Merge:
     tags: tuple[str, ...]
     into: str
     created_at: float
+    unused: tuple[str, ...] = field(default=(), compare=False)
+    """Of a merge that has just been made, the tags that nothing has yet."""
 
 
 @dataclass(frozen=True, slots=True)

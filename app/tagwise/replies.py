@@ -123,6 +123,10 @@ class Merge(TypedDict):
     created_at: Time
 
 
+class NewMerge(Merge):
+    unused: NotRequired[Annotated[list[str], Field(description="Present if some of `tags` are not in use yet.")]]
+
+
 class Merges(TypedDict):
     merges: list[Merge]
 

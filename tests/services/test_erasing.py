@@ -76,7 +76,9 @@ def test_erasing_takes_the_users_tags_out_of_merges_unless_others_posts_need_the
     merges.merge_tags(db, ["secret-1", "shared", "not yet used"], "common")
     merges.merge_tags(db, ["secret-2"], "secret-3")
     merges.merge_tags(db, ["secret-4"], "common")
+    save(db, "other", "gone", ["unused"])
     merges.merge_tags(db, ["unused"], "secret-5")
+    posts.delete_post(db, "other", "gone")
     merges.merge_tags(db, ["js"], "link")
     merges.merge_tags(db, ["link"], "end")
 

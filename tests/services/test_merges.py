@@ -15,6 +15,7 @@ def test_a_merge_covers_later_writes_rewrites_no_post_and_can_be_undone(db):
     merge = merges.merge_tags(db, ["ad tech", "ad-tech", "ADTECH"], "adtech")
     save(db, "u", "new", ["AD-TECH"])
     assert merges.list_merges(db) == [merge]
+    assert merge.unused == ("ad-tech",)
     assert merge.tags == ("ad tech", "ad-tech")
     assert tags(db) == {"old": {"adtech"}, "new": {"adtech"}}
     library = load_library(db)
@@ -41,6 +42,9 @@ def test_empty_and_unknown_merges_are_refused(db):
     for sources, into in (([], "a"), (["A"], "a"), (["a"], " "), (["\0"], "a")):
         with pytest.raises(Invalid):
             merges.merge_tags(db, sources, into)
+    save(db, "u", "i", ["python"])
+    with pytest.raises(NotFound, match="'pyhton'"):
+        merges.merge_tags(db, ["pyhton"], "python")
     for id in (1, -1, 10**30):
         with pytest.raises(NotFound):
             merges.undo_merge(db, id)

@@ -3,13 +3,13 @@ import gc
 import random
 import threading
 import weakref
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
 import pytest
 
 from tagwise.core.tags.queries import TagQuery
-from tagwise.errors import Unavailable
+from tagwise.errors import NotFound, Unavailable
 from tagwise.records import UNDATED, CatalogueEntry, PostWrite
 from tagwise.services import catalogue, keys, merges, models, posts
 from tagwise.services.jobs.training import train_now
@@ -130,7 +130,8 @@ def random_change(db, chance):
     def toggle_merge():
         if merged := merges.list_merges(db):
             return merges.undo_merge(db, merged[0].id)
-        return merges.merge_tags(db, ["x"], chance.choice("yv"))
+        with suppress(NotFound):
+            return merges.merge_tags(db, ["x"], chance.choice("yv"))
 
     changes = [
         *[lambda: posts.write_posts(db, user, [post(item)], default_private=False)] * 5,

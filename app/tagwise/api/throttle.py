@@ -1,8 +1,12 @@
 """A limit on the requests of user-bound keys, which browsers hold and so anybody may read."""
 
+import asyncio
 from collections import OrderedDict
+from weakref import WeakValueDictionary
 
 BURST_SECONDS = 4
+BYTES_A_TOKEN = 4096
+WEIGHT_A_TOKEN = 100
 _MOST_USERS = 50_000
 
 
@@ -12,6 +16,11 @@ class Throttle:
     def __init__(self, rate: float) -> None:
         self._interval = 1 / rate if rate else 0.0
         self._full_at: OrderedDict[str, float] = OrderedDict()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def turn(self, user: str) -> asyncio.Lock:
+        """A burst is admitted before its cost is known, so a user's large writes run one at a time."""
+        return self._turns.setdefault(user, asyncio.Lock())
 
     def admit(self, user: str, now: float) -> float:
         """Take one token and return 0, or return the seconds until there is one."""

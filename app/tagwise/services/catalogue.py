@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tagwise import limits
-from tagwise.errors import NotFound
+from tagwise.errors import NotFound, TooLarge
 from tagwise.records import (
     CatalogueEntry,
     Item,
@@ -26,6 +26,8 @@ from tagwise.storage.revisions import writing
 def write_entries(db: Database, entries: Sequence[CatalogueEntry]) -> None:
     """An entry that is new to the catalogue is dated now, unless it has a time."""
     check_count(entries, "items", limits.MAX_BATCH)
+    if sum(len(entry.tags or ()) for entry in entries) > limits.MAX_CATALOGUE_TAGGINGS:
+        raise TooLarge(f"have more than {limits.MAX_CATALOGUE_TAGGINGS:,} tags in all", "items")
     for entry in entries:
         check_item(entry.item)
         check_words(entry.title, entry.text)

@@ -1,6 +1,7 @@
 """Merging tags, and undoing a merge."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tagwise import limits
 from tagwise.core.text.folding import fold
@@ -12,7 +13,7 @@ from tagwise.storage.revisions import writing
 
 
 def merge_tags(db: Database, tags: Sequence[str], into: str) -> Merge:
-    """Count `tags` as `into`, in stored posts and in later ones. None of them needs to be in use yet."""
+    """Count `tags` as `into`, in stored posts and in later ones. One must be in use, and the rest may come."""
     check_count(tags, "tags", limits.MAX_TAGS_PER_MERGE)
     if not (target := clean_tags([into], "into")):
         raise Invalid("must not be blank", "into")
@@ -28,7 +29,9 @@ def merge_tags(db: Database, tags: Sequence[str], into: str) -> Merge:
             step = fold(earlier.into)
             if step in sources:
                 raise Conflict(f"{into!r} is itself merged into {earlier.into!r}. Undo merge {earlier.id} first.")
-        return merges.add_merge(write, sources, target[0])
+        if (unused := merges.unused(write.connection, sources)) == sources:
+            raise NotFound(f"There is no tag {' or '.join(map(repr, sources[:5]))} to merge. Nothing was changed.")
+        return replace(merges.add_merge(write, sources, target[0]), unused=tuple(unused))
 
 
 def list_merges(db: Database) -> list[Merge]:

@@ -48,6 +48,15 @@ def read_aliases(connection: sa.Connection) -> dict[int, Alias]:
     return aliases
 
 
+def unused(connection: sa.Connection, folded: Sequence[str]) -> list[str]:
+    """Those of these tags that nothing has. A spelling is stored only while something uses it."""
+    spelled = sa.exists().where(spellings.c.tag_id == tags.c.id)
+    used = set(
+        connection.scalars(sa.select(tags.c.name).where(dialects.among(connection, tags.c.name, folded), spelled))
+    )
+    return [tag for tag in folded if tag not in used]
+
+
 def add_merge(write: Write, folded: Sequence[str], into: str) -> Merge:
     connection = write.connection
     merge = Merge(write.take_ids("merge"), tuple(sorted(folded)), into, dialects.now(connection))

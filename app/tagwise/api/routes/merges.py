@@ -1,5 +1,7 @@
 """Merging tags. A merge is an alias that rewrites no post, so it can be undone."""
 
+from typing import cast
+
 from pydantic import ConfigDict, Field
 
 from tagwise import limits, replies
@@ -20,12 +22,15 @@ class MergeBody(Body):
 
 
 @router.post("/admin/tags/merge", status_code=201)
-@needs("admin", errors=(409,))
-async def merge_tags(call: Call, body: MergeBody) -> replies.Merge:
-    """Treat these tags as another, in stored posts and in later writes."""
+@needs("admin", errors=(404, 409))
+async def merge_tags(call: Call, body: MergeBody) -> replies.NewMerge:
+    """Treat these tags as another, in stored posts and in later writes. At least one must be in use."""
     merge = await call.replica.write(merges.merge_tags, body.tags, body.into)
     await call.replica.settle()
-    return rendering.merge(merge)
+    reply = cast(replies.NewMerge, rendering.merge(merge))
+    if merge.unused:
+        reply["unused"] = list(merge.unused)
+    return reply
 
 
 @router.get("/admin/tags/merges")

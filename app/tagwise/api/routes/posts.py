@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Annotated, TypeVar
 
 from fastapi import Query
@@ -14,10 +15,12 @@ from tagwise.api.call import Call
 from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, ItemInQuery, Moment, Tags, Text, Title, User, UserInPath
 from tagwise.api.problems import as_request_error
 from tagwise.api.routing import Router, needs
+from tagwise.api.throttle import WEIGHT_A_TOKEN
 from tagwise.errors import NotFound
 from tagwise.records import Deletion, Post, PostWrite
 from tagwise.services import posts
 from tagwise.services.writing import erasing, steps
+from tagwise.services.writing.checking import POST_WEIGHT, weight
 
 router = Router("Posts")
 
@@ -82,15 +85,27 @@ async def _checked(model: type[Checked], unchecked: Sequence[object]) -> AsyncIt
             yield model.model_validate(post)
         except ValidationError as error:
             raise as_request_error(error, "body", "posts", at) from None
+        if isinstance(post, dict):
+            post.clear()  # The request keeps its body, and a collection would take longer for it.
         if at % _POSTS_A_TURN == 0:
             await asyncio.sleep(0)
+
+
+def _paid(call: Call, work: int, large: bool = False) -> AbstractAsyncContextManager[None]:
+    """Charge a bound key for a write, and have a large one wait for the same user's others."""
+    call.charge(work // WEIGHT_A_TOKEN)
+    if call.key.user is not None and (large or work >= WEIGHT_A_TOKEN):
+        return call.context.throttle.turn(call.key.user)
+    return nullcontext()
 
 
 @router.post("/users/{user}/posts", response_model=replies.WrittenPost)
 @needs("write", direct=PostBody)
 async def write_post(call: Call, user: UserInPath, post: PostBody) -> Response:
     """Create the user's post on an item, or replace its tags. The answer is the post as it now stands."""
-    outcome = await call.replica.committer.commit(user, post.write())
+    write = post.write()
+    async with _paid(call, weight(write)):
+        outcome = await call.replica.committer.commit(user, write)
     reply = rendering.post(outcome.after or Post(user, post.item, private=True))
     return rendering.as_json({**reply, "ignored": True, "deleted": not outcome.after} if outcome.ignored else reply)
 
@@ -112,7 +127,8 @@ async def write_posts_of_users(call: Call, batch: MixedBatch) -> replies.Written
 
 async def _write(call: Call, writes: Sequence[tuple[str, PostWrite]]) -> replies.Written:
     writing = steps.write_batch(call.replica.db, writes, default_private=call.context.settings.default_private)
-    return rendering.written(await call.replica.committer.run(writing))
+    async with _paid(call, sum(weight(write) for _, write in writes), large=True):
+        return rendering.written(await call.replica.committer.run(writing))
 
 
 @router.put("/users/{user}/posts")
@@ -129,7 +145,9 @@ async def replace_posts(
     replacing = steps.replace_posts(
         call.replica.db, user, writes, default_private=private, dry_run=dry_run, modified=wanted.modified
     )
-    done = await call.replica.committer.run(replacing)
+    async with _paid(call, POST_WEIGHT * len(writes) + sum(len(write.tags or ()) for write in writes), large=True):
+        done = await call.replica.committer.run(replacing)
+    call.charge(POST_WEIGHT * done.deleted // WEIGHT_A_TOKEN)
     return {**rendering.written(done), "deleted": done.deleted, "deleted_items": done.deleted_items, "dry_run": dry_run}
 
 

@@ -1,5 +1,6 @@
 """When two spellings are the same tag."""
 
+import re
 import unicodedata
 
 
@@ -11,7 +12,7 @@ def fold(tag: str) -> str:
 def skeleton(tag: str) -> str:
     """What spellings such as `Machine-Learning` and `machine learning` share. `C++` and `C#` stay apart."""
     letters = unicodedata.normalize("NFKD", fold(tag))
-    return letters.translate(_IGNORED) or letters
+    return _IGNORED.sub("", letters) or letters
 
 
-_IGNORED = dict.fromkeys([*map(ord, " -_‐–"), *range(0x300, 0x370)])
+_IGNORED = re.compile("[- _‐–\u0300-\u036f]+")
