@@ -25,9 +25,13 @@ def on_both_when_long(kind):
     return pytest.mark.parametrize("database_url", KINDS if LONG else [kind], indirect=True)
 
 
+def key_of(server):
+    return server.client.headers["Authorization"].removeprefix("Bearer ")
+
+
 def client_of(server):
     return httpx.Client(
-        base_url=server.url, headers=bearer(ADMIN_KEY), timeout=120, trust_env=False, verify=NO_CERTIFICATES
+        base_url=server.url, headers=bearer(key_of(server)), timeout=120, trust_env=False, verify=NO_CERTIFICATES
     )
 
 

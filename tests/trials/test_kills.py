@@ -1,4 +1,4 @@
-"""SIGKILL for the server, the trainer and the importer at random moments, while clients write."""
+"""SIGKILL for the server, the trainer and the importer at random moments, while clients write to two sites."""
 
 import itertools
 import random
@@ -12,6 +12,7 @@ import psutil
 
 from tagwise.storage import model_rows
 from tests.support.servers import COMMAND, Server, environment
+from tests.support.sites import ServedSite
 from tests.support.stored import query
 from tests.support.waiting import eventually
 from tests.trials.load import Writer, outcomes, running
@@ -28,11 +29,12 @@ class Killer:
 
     def __init__(self, server, db, url, folder):
         self.server, self.http, self.db, self.folder = server, server.client, db, folder
-        self.environment = environment(url, **SETTINGS) | {"TMPDIR": str(folder)}
+        self.environment = environment(url, site=db.site, **SETTINGS) | {"TMPDIR": str(folder)}
         self.random = random.Random(SEED)
         self.files = itertools.count()
         self.imported = {}
         self.seconds = {}
+        self.sites = [db]
 
     def kill_server(self):
         job = ok(self.http.post("/admin/retrain"))
@@ -117,7 +119,8 @@ class Killer:
         return ok(self.http.get(f"/admin/jobs/{job['id']}"))["stage"]
 
     def wait_until_idle(self):
-        eventually(lambda: not query(self.db, "SELECT id FROM jobs WHERE finished_at IS NULL"), timeout=600)
+        unfinished = "SELECT id FROM jobs WHERE finished_at IS NULL"
+        eventually(lambda: not any(query(db, unfinished) for db in self.sites), timeout=600)
 
 
 def _alive(process):
@@ -133,29 +136,37 @@ def ready_models(db):
 
 
 def test_kills_lose_no_write_and_leave_no_half_import_half_model_or_stuck_job(database_url, db, tmp_path):
-    with Server(database_url, **SETTINGS) as server:
-        populate(server.client)
-        retrain(server.client)
+    with Server(database_url, **SETTINGS) as server, ServedSite.create(server, "acme") as acme:
+        sites, hits = {acme: acme.database(db), server: db}, Counter()
+        for site in sites:
+            populate(site.client)
+            retrain(site.client)
         (arrays,) = ready_models(db)
-        killer, hits = Killer(server, db, database_url, tmp_path), Counter()
-        # An importer runs while the job that the last kill orphaned is run again.
-        slow = killer.kill_server, killer.kill_trainer, killer.kill_upload
-        kills = itertools.cycle([kill for first in slow for kill in (first, killer.kill_importer)])
-        writers = [Writer(server, f"writer-{n}") for n in range(2)]
+        killers = [Killer(site, own, database_url, tmp_path) for site, own in sites.items()]
+        for killer in killers:
+            killer.sites = list(sites.values())
+        # An importer runs while the job that the last kill orphaned is run again. Each kill meets each site in turn.
+        slow = itertools.cycle([Killer.kill_server, Killer.kill_trainer, Killer.kill_upload])
+        turns = zip(itertools.cycle(killers), slow)
+        kills = ((killer, kill) for killer, first in turns for kill in (first, Killer.kill_importer))
+        writers = [Writer(site, f"writer-{n}") for n, site in enumerate(sites)]
         with running(*writers):
             while hits.total() < KILLS:
-                kill = next(kills)
-                hits[kill.__name__] += kill()
+                killer, kill = next(kills)
+                hits[kill.__name__] += kill(killer)
                 killer.check(arrays)
             killer.wait_until_idle()
-        for writer in writers:
-            writer.check(server.client)
         assert outcomes(*writers).keys() <= {200, 503, None}
-        assert query(db, "SELECT * FROM jobs WHERE state != 'succeeded'") == []
-        assert query(db, "SELECT count(*) FROM uploads") == [(0,)]
-        activated = query(db, "SELECT count(*) FROM models WHERE activated_at IS NOT NULL")
-        assert activated == query(db, "SELECT count(*) FROM jobs WHERE kind = 'train'")
+        again = halves = 0
+        for writer, own in zip(writers, sites.values(), strict=True):
+            writer.check(writer.server.client)
+            assert query(own, "SELECT name FROM users WHERE name LIKE 'writer-%'") == [(writer.name,)]
+            assert query(own, "SELECT * FROM jobs WHERE state != 'succeeded'") == []
+            assert query(own, "SELECT count(*) FROM uploads") == [(0,)]
+            activated = query(own, "SELECT count(*) FROM models WHERE activated_at IS NOT NULL")
+            assert activated == query(own, "SELECT count(*) FROM jobs WHERE kind = 'train'")
+            again += query(own, "SELECT count(*) FROM jobs WHERE attempts > 1")[0][0]
+            halves += query(own, "SELECT count(*) FROM models WHERE activated_at IS NULL")[0][0]
         assert_no_secret(server.output(), database_url)
-        again = query(db, "SELECT count(*) FROM jobs WHERE attempts > 1")[0][0]
-        halves = query(db, "SELECT count(*) FROM models WHERE activated_at IS NULL")[0][0]
+        assert acme.key not in server.output()
         print(f"\n{dict(hits)}, replies {dict(outcomes(*writers))}, {again} jobs run again, {halves} models cut short")

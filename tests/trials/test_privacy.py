@@ -9,9 +9,10 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from tests.support.servers import ADMIN_KEY, Server
+from tests.support.servers import Server
+from tests.support.sites import ServedSite
 from tests.support.stored import NAMING_A_USER, dump, query
-from tests.trials.support import ITEMS, LONG, SEED, TAGS, answers, ok, populate, posts_of, retrain
+from tests.trials.support import ITEMS, LONG, SEED, TAGS, answers, key_of, ok, populate, posts_of, retrain
 
 PEOPLE = ["person-a", "person-b", "person-c"]
 OWN_TAGS = [f"zqtag{n}" for n in range(6)]
@@ -122,7 +123,7 @@ class Site(RuleBasedStateMachine):
                 if person == viewer or not post["private"]
             ]
             allowed = self.with_merges(words(seen))
-            for method, path, asked in questions(viewer):
+            for method, path, asked in questions(viewer, key_of(self.server)):
                 reply = self.http.request(method, path, **{"json" if method == "POST" else "params": asked})
                 assert words(ok(reply)) <= allowed | words(asked), (viewer, path, asked, reply.text)
         for path in "/metrics", "/admin/status", "/admin/models", "/admin/jobs":
@@ -145,7 +146,7 @@ class Site(RuleBasedStateMachine):
         return seen
 
 
-def questions(viewer):
+def questions(viewer, key):
     predict, wide = f"/users/{viewer}/tags/predict", {"user": viewer, "n": 1000}
     for at, (tag, item) in enumerate(zip(OWN_TAGS[:2], OWN_ITEMS, strict=False)):
         yield "POST", predict, {"n": 100, "item": item, "title": f"zqtitle{at}", "text": f"zqtext{at}"}
@@ -156,7 +157,7 @@ def questions(viewer):
     yield "POST", predict, {"n": 100, "prefix": "zq"}
     if viewer == "stranger":
         yield "POST", "/recommendations", {"n": 1000, "tags": OWN_TAGS[:2], "items": OWN_ITEMS[:1]}
-    yield "GET", "/v1/posts/suggest", {"url": OWN_ITEMS[0], "format": "json", "auth_token": f"{viewer}:{ADMIN_KEY}"}
+    yield "GET", "/v1/posts/suggest", {"url": OWN_ITEMS[0], "format": "json", "auth_token": f"{viewer}:{key}"}
     yield "GET", f"/users/{viewer}/profile", {}
     yield "GET", "/tags", wide
     yield "GET", "/tags/duplicates", wide
@@ -186,9 +187,15 @@ def withdraw_what_a_model_learned(site):
 
 
 def test_posts_match_a_dictionary_and_nothing_private_or_deleted_is_served(database_url, db):
-    with Server(database_url, access_log=False) as server:
+    with Server(database_url, access_log=False) as default, ServedSite.create(default, "acme") as server:
+        populate(default.client)
         populate(server.client)
-        withdraw_what_a_model_learned(Site(server, db, ["retrain", "restart"]))
+        withdraw_what_a_model_learned(Site(default, db, ["retrain", "restart"]))
+        # The machine runs in another site, while the same people have all the words in public next door.
+        for person in PEOPLE:
+            public = [{"item": item, "tags": OWN_TAGS, "title": "zqtitle0 zqtext0"} for item in OWN_ITEMS + ITEMS[:2]]
+            ok(default.client.put(f"/users/{person}/posts", json={"posts": public}))
+        db = server.database(db)
         slow_steps = ["retrain", "retrain", "restart"] if LONG else []
         run_state_machine_as_test(
             seed(SEED)(lambda: Site(server, db, list(slow_steps))),

@@ -1,4 +1,4 @@
-"""Two servers, each with a worker, that start at the same moment on an empty database."""
+"""Two servers, each with a worker, that start at the same moment on an empty database, and serve two sites."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +10,7 @@ import pytest
 from tagwise.storage.database import Database
 from tests.support.databases import KINDS
 from tests.support.servers import Server
+from tests.support.sites import ServedSite
 from tests.support.stored import query
 from tests.support.waiting import eventually
 from tests.trials.load import Actor, Reader, Writer, outcomes, running
@@ -31,39 +32,63 @@ class Meddler(Actor):
             self.send(http, "DELETE", f"/users/{user}")
 
 
+class Site:
+    """One site on both servers."""
+
+    def __init__(self, servers, db, name):
+        self.servers, self.db = servers, db
+        populate(servers[0].client)
+        self.writers = [Writer(server, f"writer-{name}-{n}") for n, server in enumerate(servers)]
+        self.actors = self.writers + [
+            role(server, f"{role.__name__}-{name}-{n}")
+            for n, server in enumerate(servers)
+            for role in (Meddler, Reader)
+        ]
+
+    def merge_and_retrain(self):
+        sources = iter(random.Random(SEED).sample(TAGS[1:12], 11))
+        for _ in range(ROUNDS):
+            jobs = []
+            for http in (server.client for server in self.servers):
+                ok(http.post("/admin/tags/merge", json={"tags": [next(sources)], "into": TAGS[0]}))
+                jobs.append(job := ok(http.post("/admin/retrain")))
+                # A request joins a job that is still queued.
+                eventually(lambda: ok(http.get(f"/admin/jobs/{job['id']}"))["state"] != "queued")  # noqa: B023
+            assert [finished(http, job)["state"] for job in jobs] == ["succeeded"] * 2
+        self.last_job = jobs[-1]
+
+    def check(self, fresh):
+        runs = query(self.db, "SELECT started_at, finished_at, attempts FROM jobs ORDER BY id")
+        assert [attempts for *_, attempts in runs] == [1] * 2 * ROUNDS
+        assert all(earlier[1] <= later[0] for earlier, later in pairwise(runs))
+        assert query(self.db, "SELECT count(*) FROM state") == [(1,)]
+        names = [writer.name for writer in self.writers]
+        assert query(self.db, "SELECT name FROM users WHERE name LIKE 'writer-%' ORDER BY name") == [*zip(names)]
+
+        users = [*USERS, names[0], "stranger"]
+        expected = answers(fresh.client, users)
+        for server, writer in zip(self.servers, reversed(self.writers), strict=True):
+            writer.check(server.client)
+            # Reading a job that has succeeded waits for the process to catch up.
+            finished(server.client, self.last_job)
+            assert answers(server.client, users) == expected
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_two_replicas_end_with_the_answers_of_a_fresh_process(databases, kind):
     with ExitStack() as stack:
         url = stack.enter_context(databases.fresh(kind, migrated=False))
         with ThreadPoolExecutor() as pool:
             servers = list(pool.map(stack.enter_context, [Server(url), Server(url)]))
-        populate(servers[0].client)
-        writers = [Writer(server, f"writer-{n}") for n, server in enumerate(servers)]
-        others = [
-            role(server, f"{role.__name__}-{n}") for n, server in enumerate(servers) for role in (Meddler, Reader)
-        ]
-        sources = iter(random.Random(SEED).sample(TAGS[1:12], 11))
-        with running(*writers, *others):
-            for _ in range(ROUNDS):
-                jobs = []
-                for http in (server.client for server in servers):
-                    ok(http.post("/admin/tags/merge", json={"tags": [next(sources)], "into": TAGS[0]}))
-                    jobs.append(job := ok(http.post("/admin/retrain")))
-                    # A request joins a job that is still queued.
-                    eventually(lambda: ok(http.get(f"/admin/jobs/{job['id']}"))["state"] != "queued")  # noqa: B023
-                assert [finished(http, job)["state"] for job in jobs] == ["succeeded"] * 2
-        assert outcomes(*writers, *others).keys() == {200}
-
         db = stack.enter_context(Database(url))
-        runs = query(db, "SELECT started_at, finished_at, attempts FROM jobs ORDER BY id")
-        assert [attempts for *_, attempts in runs] == [1] * 2 * ROUNDS
-        assert all(earlier[1] <= later[0] for earlier, later in pairwise(runs))
-        assert query(db, "SELECT count(*) FROM state") == [(1,)]
+        acme = stack.enter_context(ServedSite.create(servers[1], "acme"))
+        twin = stack.enter_context(acme.on(servers[0]))
+        sites = [Site(servers, db, "default"), Site([twin, acme], acme.database(db), "acme")]
+        actors = [actor for site in sites for actor in site.actors]
+        with running(*actors), ThreadPoolExecutor() as pool:
+            list(pool.map(Site.merge_and_retrain, sites))
+        assert outcomes(*actors).keys() == {200}
 
-        users = [*USERS, "writer-0", "stranger"]
-        expected = answers(stack.enter_context(Server(url, "--no-worker")).client, users)
-        for server, writer in zip(servers, reversed(writers), strict=True):
-            writer.check(server.client)
-            # Reading a job that has succeeded waits for the process to catch up.
-            finished(server.client, jobs[-1])
-            assert answers(server.client, users) == expected
+        fresh = stack.enter_context(Server(url, "--no-worker"))
+        for site, anew in zip(sites, [fresh, stack.enter_context(acme.on(fresh))], strict=True):
+            site.check(anew)
