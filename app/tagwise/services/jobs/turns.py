@@ -7,7 +7,6 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from tagwise.errors import TagwiseError
 from tagwise.services.jobs import retraining
 from tagwise.services.opening import current_database
 from tagwise.services.writing.upkeep import keep_up
@@ -57,7 +56,7 @@ class Turns:
     def __contains__(self, store: str | None) -> bool:
         return store in self._watched
 
-    def refresh(self, busy: Collection[str | None]) -> list[TagwiseError]:
+    def refresh(self, busy: Collection[str | None]) -> list[Exception]:
         """Put the sites that need a job in line. One site's failure is returned, and holds up no other."""
         self._read_directory()
         now, failures = time.monotonic(), []
@@ -68,7 +67,7 @@ class Turns:
             watched.asked_at = now
             try:
                 self._ask(watched)
-            except TagwiseError as error:
+            except Exception as error:
                 watched.seen, watched.ask_at = None, now + _RETRY_SECONDS
                 failures.append(error)
         return failures
