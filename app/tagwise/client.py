@@ -40,6 +40,7 @@ class Prediction(TypedDict, total=False):
     own_only: bool
     min_score: float
     spaces: bool
+    new_tags: bool
 
 
 class Listing(TypedDict, total=False):

@@ -1,17 +1,24 @@
 """Proposing tags for a user's untagged posts."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tagwise import limits
+from tagwise.core.tags.contentless import contentless_tags
 from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.errors import NotFound
 from tagwise.records import Post, PostWrite
 from tagwise.services import posts
+from tagwise.services.backlog import rejected_tags
+from tagwise.services.loading import load_library
+from tagwise.services.meaning.embedding import embed_stored
+from tagwise.services.meaning.finding import find_encoder
 from tagwise.services.serving.replica import Replica
 from tagwise.settings import Settings
 from tagwise.storage.database import Database
+
+Progress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
@@ -33,20 +40,37 @@ def read_backlog(db: Database, user: str, *, with_machine_tags: bool) -> list[Po
 
 
 async def propose(
-    db: Database, settings: Settings, backlog: list[Post], query: TagQuery, progress: Callable[[str, float], None]
+    replica: Replica, wanted: Sequence[Post], query: TagQuery, progress: Progress | None = None
 ) -> list[Proposal]:
-    """Ask `query` about each post, as a server would answer it now."""
-    proposals = []
-    progress("Loading", 0)
-    async with Replica(db, settings) as replica:
-        for done, post in enumerate(backlog, 1):
-            answer = replica.engine.suggest_tags(replace(query, item=post.item, title=post.title, text=post.text))
-            if answer["tags"]:
-                proposals.append(Proposal(post.item, answer["tags"]))
-            progress("Proposing tags", done / len(backlog))
-            # The replica stops answering unless it gets turns to follow the database.
-            await asyncio.sleep(0)
+    """Ask `query` about each post, less the tags that say nothing of content or that the user rejected for it."""
+    library, proposals = replica.library, []
+    denied = [*query.deny, *contentless_tags(library, library.users.find(query.user))]
+    rejected = await replica.read(rejected_tags, query.user)
+    for done, post in enumerate(wanted, 1):
+        deny = [*denied, *rejected.get(post.item, ())]
+        answer = await replica.suggest_tags(replace(query, item=post.item, title=post.title, text=post.text, deny=deny))
+        if answer["tags"]:
+            proposals.append(Proposal(post.item, answer["tags"]))
+        if progress:
+            progress("Proposing tags", done / len(wanted))
+        # The replica stops answering unless it gets turns to follow the database.
+        await asyncio.sleep(0)
     return proposals
+
+
+def propose_here(
+    db: Database, settings: Settings, backlog: Sequence[Post], query: TagQuery, progress: Progress
+) -> list[Proposal]:
+    """`propose` with no server, once every text is encoded."""
+
+    async def run() -> list[Proposal]:
+        async with Replica(db, settings) as replica:
+            return await propose(replica, backlog, query, progress)
+
+    progress("Loading", 0)
+    if encoder := find_encoder(settings.encoder):
+        embed_stored(db, load_library(db), encoder, progress)
+    return asyncio.run(run())
 
 
 def write_proposals(db: Database, user: str, proposals: list[Proposal]) -> int:

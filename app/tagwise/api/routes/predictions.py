@@ -44,6 +44,7 @@ class Prediction(Body):
     own_only: bool = Field(default=False, description="Suggest only tags that the user has used.")
     min_score: Share = Field(default=0.0, description="Leave out tags less probable than this.")
     spaces: bool = Field(default=True, description="False for a site whose tags cannot hold spaces.")
+    new_tags: bool = Field(default=False, description="Also suggest words of the page that are not yet tags.")
 
     def query(self, user: str) -> TagQuery:
         return TagQuery(
@@ -61,6 +62,7 @@ class Prediction(Body):
             own_only=self.own_only,
             min_score=self.min_score,
             spaces=self.spaces,
+            new_tags=self.new_tags,
         )
 
 

@@ -12,8 +12,9 @@ from tagwise.core.library.tally import unpacked
 from tagwise.core.model.granularity import GRANULARITIES
 from tagwise.core.tags.context import TagCase
 from tagwise.core.tags.limits import TagLimits
+from tagwise.core.tags.new.suggesting import shortlisted, with_new_tags
 from tagwise.core.tags.placeholders import without_placeholders
-from tagwise.core.tags.queries import TagAnswer, TagQuery, TagSuggestion
+from tagwise.core.tags.queries import NewTag, TagAnswer, TagQuery, TagSuggestion
 from tagwise.core.tags.ranking import TagRanker
 
 _NO_LIMITS = TagLimits()
@@ -60,6 +61,10 @@ def case_for(library: Library, query: TagQuery) -> TagCase:
     return TagCase(user, item, float(query.at), np.array(sorted(typed), np.int32), words, typed, vector, page)
 
 
+def shortlist_new_tags(ranker: TagRanker, query: TagQuery) -> list[NewTag]:
+    return shortlisted(ranker.context(case_for(ranker.library, query)), query)
+
+
 def suggest_tags(ranker: TagRanker, query: TagQuery) -> TagAnswer:
     library, model, case = ranker.library, ranker.model, case_for(ranker.library, query)
     user = case.user
@@ -71,5 +76,7 @@ def suggest_tags(ranker: TagRanker, query: TagQuery) -> TagAnswer:
         {"tag": spelling, "score": score, "reason": reason}
         for spelling, score, reason in zip(spellings, ranked.shown_scores(), ranked.reasons(), strict=True)
     ]
+    if query.new_tags:
+        suggestions = with_new_tags(ranker.context(case), query, suggestions)
     granularity = GRANULARITIES[model.level_of(library.tag_count(user))]
     return {"tags": suggestions, "granularity": granularity, "model": model.number}

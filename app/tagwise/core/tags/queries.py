@@ -2,14 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
 from tagwise.core.blend.reasons import Reason
 from tagwise.core.model.granularity import Granularity
-from tagwise.core.text.embeddings import Vector
+from tagwise.core.numeric.arrays import Floats
+from tagwise.core.text.embeddings import NO_VECTOR, Vector
 from tagwise.core.text.passages import Page
+
+
+class NewTag(NamedTuple):
+    tag: str
+    words: str
+    """As the page has them."""
+    part: str
+    features: Floats
+    vector: Vector = NO_VECTOR
 
 
 @dataclass(slots=True)
@@ -29,8 +39,11 @@ class TagQuery:
     min_score: float = 0.0
     spaces: bool = True
     """False for a site whose tags cannot hold spaces."""
+    new_tags: bool = False
     vector: Vector | None = None
     """What the title and text mean, from the service that has the encoder. It has taken out any placeholders."""
+    shortlist: Sequence[NewTag] | None = None
+    """The likeliest new tags with their vectors, from the same service."""
 
     @property
     def page(self) -> Page:
@@ -41,6 +54,7 @@ class TagSuggestion(TypedDict):
     tag: str
     score: float
     reason: Reason
+    new: NotRequired[bool]
 
 
 class TagAnswer(TypedDict):

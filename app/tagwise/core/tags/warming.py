@@ -4,7 +4,8 @@ import numpy as np
 
 from tagwise.core.library.meanings import await_vectors
 from tagwise.core.library.vectors import KINDS
-from tagwise.core.tags.answers import suggest_tags
+from tagwise.core.tags.answers import case_for, suggest_tags
+from tagwise.core.tags.new.suggesting import nearness
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.tags.ranking import TagRanker
 from tagwise.core.text.embeddings import SPREAD, TYPICAL
@@ -20,5 +21,6 @@ def warm_up_meaning(ranker: TagRanker) -> None:
         wanted = vectors.waiting(kind)
         vectors.supply(wanted, np.ones(len(wanted.ids), np.int64), np.tile(vector, (len(wanted.ids), 1)))
     user, item = library.users.name(0), library.items.name(0)
-    for query in TagQuery(user, 2.0, item, "y"), TagQuery(user, 2.0, None, "z", vector=vector):
+    for query in TagQuery(user, 2.0, item, "y"), TagQuery(user, 2.0, None, "x word", vector=vector, new_tags=True):
         suggest_tags(ranker, query)
+    nearness(ranker.context(case_for(library, query)), [vector])

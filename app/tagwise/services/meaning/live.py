@@ -1,24 +1,24 @@
-"""Keeps a serving library's vectors up to date, and encodes requests' words. Nothing is encoded on the event loop."""
+"""Keeps a serving library's vectors up to date. Nothing is encoded on the event loop."""
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from tagwise.core.library.library import Library
-from tagwise.core.library.meanings import MAX_VECTORS, known_rows
+from tagwise.core.library.meanings import MAX_VECTORS
 from tagwise.core.library.vectors import KINDS, Vectors, Wanted
-from tagwise.core.tags.placeholders import without_placeholders
 from tagwise.core.tags.queries import TagQuery
-from tagwise.core.text.embeddings import NO_VECTOR, Vector
-from tagwise.core.text.passages import Page, address_page
+from tagwise.core.text.embeddings import Vector
+from tagwise.core.text.passages import Page
 from tagwise.errors import Unavailable
 from tagwise.replies import EncoderStatus
-from tagwise.services.meaning import embedding
+from tagwise.services.meaning import asking, embedding
 from tagwise.services.meaning.finding import RETRY_SECONDS, search_for
+from tagwise.services.meaning.holder import Holder
+from tagwise.services.meaning.threads import BACKLOG, WRITES, run_in
 from tagwise.services.serving.background import build, whenever
 from tagwise.services.serving.link import Link
 from tagwise.storage.database import Database
@@ -30,21 +30,6 @@ WRITE_SECONDS = 3
 """The longest that a write waits for its vectors."""
 SAVE_SECONDS, GRACE_SECONDS = 0.05, 0.25
 """Vectors gather for a moment before they are stored. Others' writes are given time to bring their own."""
-
-_Result = TypeVar("_Result")
-# A request never queues behind a write, nor a write behind an import. A thread starts when it is first needed.
-_REQUESTS, _WRITES, _BACKLOG = (ThreadPoolExecutor(1, f"tagwise-encode-{name}") for name in ("ask", "write", "import"))
-
-
-class Holder(Protocol):
-    """What is needed of a replica."""
-
-    @property
-    def library(self) -> Library: ...
-    @property
-    def revision(self) -> int: ...
-    async def catch_up(self) -> None: ...
-    def reload(self) -> None: ...
 
 
 class Meaning:
@@ -112,29 +97,11 @@ class Meaning:
             await asyncio.wait(due, timeout=WRITE_SECONDS)
 
     async def understood(self, query: TagQuery) -> TagQuery:
-        """A request for tags with the vector of its words, and without a placeholder for a title."""
-        if not (query.title or query.text):
-            return query
-        library = self._holder.library
-        page = without_placeholders(library, library.users.find(query.user), query.page)
-        vector = await self.vector(query.user, page if page.title or page.text else address_page(page.item))
-        return replace(query, title=page.title, text=page.text, vector=vector)
+        return await asking.understood(self._holder, self.search.encoder, query)
 
     async def vector(self, user: str, page: Page) -> Vector:
         """The vector of a request's words. It is empty if there are none, or there is no encoder."""
-        library = self._holder.library
-        if not (library.vectors.width and (page.title or page.text) and (encoder := self.search.encoder)):
-            return NO_VECTOR
-        digest = page.digest
-        if (found := library.vectors.recent.of(user, digest)) is not None:
-            return found
-        item = library.items.find(page.item) if page.item else -1
-        for row in known_rows(library, library.users.find(user), item):
-            if library.vectors.digests.item(row) == digest:
-                return library.vectors.at(row).copy()
-        vector = await _run(_REQUESTS, lambda: encoder.encode(page.passage))
-        library.vectors.recent.put(user, digest, vector)
-        return vector
+        return await asking.vector_of(self._holder.library, self.search.encoder, user, page)
 
     async def _adopt(self) -> None:
         """Take up an encoder that comes late."""
@@ -146,11 +113,11 @@ class Meaning:
     async def _encode_own(self, vectors: Vectors) -> None:
         # The write has succeeded whatever happens here, and the backlog's duty tries again and reports errors.
         with suppress(Exception):
-            await self._encode_fresh(vectors, _WRITES)
+            await self._encode_fresh(vectors, WRITES)
 
     async def _encode_others(self) -> None:
         await asyncio.sleep(GRACE_SECONDS)
-        await self._encode_fresh(self._holder.library.vectors, _BACKLOG)
+        await self._encode_fresh(self._holder.library.vectors, BACKLOG)
 
     async def _encode_fresh(self, vectors: Vectors, threads: ThreadPoolExecutor) -> None:
         fresh, vectors.fresh = sorted(vectors.fresh), set()
@@ -166,7 +133,7 @@ class Meaning:
     async def _work_off(self) -> None:
         vectors = self._holder.library.vectors
         for kind, ids in embedding.backlog(vectors):
-            await self._encode(vectors, vectors.waiting(kind, ids), _BACKLOG)
+            await self._encode(vectors, vectors.waiting(kind, ids), BACKLOG)
             await self._save()
 
     async def _encode(self, vectors: Vectors, wanted: Wanted, threads: ThreadPoolExecutor) -> None:
@@ -178,12 +145,12 @@ class Meaning:
             self._link.readers, lambda: embedding.read_sources(self._db, encoder, wanted, tags)
         )
         sources.known.update(vectors.recent.among(page.digest for page in sources.pages.values()))
-        made = await _run(threads, lambda: embedding.make(encoder, wanted, sources))
+        made = await run_in(threads, lambda: embedding.make(encoder, wanted, sources))
         if sources.revision != self._holder.revision:
             # The words that were read may be newer than the library, and be private where the old ones were not.
             await self._holder.catch_up()
         vectors.supply(*made)
-        for id in wanted.ids.tolist() if threads is _WRITES else ():
+        for id in wanted.ids.tolist() if threads is WRITES else ():
             # Until it is stored, this is where the next post with the same words finds it.
             if (row := vectors.row(wanted.kind, id)) >= 0:
                 vectors.recent.put(None, vectors.digests.item(row), vectors.at(row).copy())
@@ -208,7 +175,3 @@ class Meaning:
         except BaseException:
             vectors.unsaved |= unsaved
             raise
-
-
-async def _run(threads: ThreadPoolExecutor, function: Callable[[], _Result]) -> _Result:
-    return await asyncio.get_running_loop().run_in_executor(threads, function)

@@ -57,7 +57,7 @@ def _compare(tags: Ints, records: Array, space: Space, rows: Ints) -> None:
 
 def _gather(context: TagContext, board: Board) -> None:
     if len(context.case.vector):
-        own, official = context.own_tags, np.zeros(0, np.int32)
+        own, official = context.own_tags, np.fromiter(context.library.vocabulary.official, np.int32)
         _propose(
             board,
             context.once(space_of),

@@ -1,0 +1,1 @@
+"""Tags that nobody has used yet, from the words of the page."""
