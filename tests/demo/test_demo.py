@@ -4,10 +4,12 @@ import os
 import re
 import shlex
 import signal
+import socket
 import subprocess
 
 import httpx
 
+from tagwise.cli.demo import reserved
 from tests.support.postgres import free_port
 from tests.support.servers import COMMAND, environment, tagwise
 
@@ -78,3 +80,15 @@ def test_files_without_posts_are_refused(tmp_path):
     done = tagwise(None, "demo", tmp_path / "items.csv")
     assert done.returncode == 1
     assert "hold no posts" in done.stderr
+
+
+def test_a_busy_port_is_refused_before_any_work_or_passed_over():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        taken = busy.getsockname()[1]
+        done = tagwise(None, "demo", "--port", str(taken))
+        assert (done.returncode, done.stdout) == (1, "")
+        assert f"cannot listen on 127.0.0.1:{taken}" in done.stderr
+        with reserved("127.0.0.1", None, usual=taken) as port:
+            assert port != taken
+    with reserved("127.0.0.1", None, usual=taken) as port:
+        assert port == taken

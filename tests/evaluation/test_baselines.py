@@ -5,8 +5,8 @@ from tagwise.core.library.corpus import UNDATED
 from tagwise.core.library.literal import LiteralPost as Post
 from tagwise.core.library.literal import library_of
 from tagwise.core.model.stored import Groups
-from tagwise.evaluation.item_baselines import ItemBaselines
-from tagwise.evaluation.tag_baselines import TagBaselines
+from tagwise.evaluation.peers.items import ItemBaselines
+from tagwise.evaluation.peers.tags import TagBaselines
 
 POSTS = [
     Post("ann", "a", ["old"], 0),

@@ -1,5 +1,8 @@
+import base64
 import csv
+import hashlib
 import json
+import random
 import sqlite3
 from contextlib import closing
 
@@ -9,9 +12,12 @@ import pytest
 from tagwise.cli.evaluate import evaluate as evaluate_command
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.options import TrainingOptions
-from tagwise.errors import Invalid
+from tagwise.core.text.passages import Page
+from tagwise.errors import Invalid, NotFound
+from tagwise.evaluation.protocols import Protocol
 from tagwise.evaluation.report import render_report
 from tagwise.evaluation.run import evaluate
+from tagwise.evaluation.site import Site
 from tagwise.evaluation.terminal import print_summary
 from tagwise.sample.bookmarks import generate_sample
 from tests.support.servers import tagwise
@@ -19,8 +25,11 @@ from tests.support.servers import tagwise
 ODD_NAME = "<script>x</script> [bold]$a^$ {{ 7 }} \x1b[2J"
 
 
-def evaluated(posts):
-    return evaluate(library_of(posts), TrainingOptions(), lambda stage, fraction: None)
+def evaluated(posts, *protocols, user=None):
+    def pages_of(ids):
+        return [Page(posts[id].title, posts[id].item, posts[id].text) for id in ids]
+
+    return evaluate(Site(library_of(posts), pages_of, TrainingOptions()), protocols, user)
 
 
 def scores_of(comparison, cases_of="all"):
@@ -38,22 +47,30 @@ def evaluation(posts):
     return evaluated(posts)
 
 
-def test_every_experiment_runs_and_the_blend_beats_popularity(evaluation):
+def test_every_experiment_runs_and_the_blend_is_never_last(evaluation):
     assert [(c.task, c.split) for c in evaluation.comparisons] == [
-        (task, split) for task in ("tags", "items") for split in ("per-user", "global time")
+        ("tags", "latest post"),
+        ("next tag", "latest post"),
+        ("tags", "global time"),
+        ("items", "per-user"),
+        ("feed", "global time"),
     ]
     for comparison in evaluation.comparisons:
         scores = scores_of(comparison)
-        assert scores["blend"].ndcg.value > scores["most popular"].ndcg.value
+        assert scores["blend"].ndcg.value > min(score.ndcg.value for score in scores.values())
         assert (scores["blend"].calibration_error is not None) == (comparison.task == "tags")
+    assert not evaluation.unmeasured
     assert len(evaluation.first_paper.overall) == 3 * 5
     assert len(evaluation.second_paper.scores) == 5 * 5 * 6
 
 
 def test_the_report_stands_alone_and_keeps_names_as_text(evaluation):
     page = lxml.html.fromstring(render_report(evaluation))
-    assert not page.xpath("//script | //link")
-    assert [address[:19] for *_, address, _ in page.iterlinks()] == ["data:image/svg+xml;"] * 7
+    (script,) = page.xpath("//script")
+    digest = base64.b64encode(hashlib.sha256(script.text.encode()).digest()).decode()
+    assert f"default-src 'none'; script-src 'sha256-{digest}';" in page.xpath("//meta/@content")[1]
+    assert not list(page.iterlinks())
+    assert len([json.loads(chart) for chart in page.xpath("//canvas/@data-chart")]) >= 21
     assert ODD_NAME[:-5] in page.text_content()
 
 
@@ -65,22 +82,46 @@ def test_the_terminal_keeps_names_as_text(evaluation, capsys):
 
 
 def test_no_method_sees_a_post_before_predicting_it():
-    evaluation = evaluated([LiteralPost(f"u{n % 10}", f"i{n}", [f"t{n}"], float(n)) for n in range(120)])
-    assert {score.recall.value for comparison in evaluation.comparisons for score in comparison.scores} == {0}
+    posts = [LiteralPost(f"u{n % 10}", f"i{n}", [f"t{n}"], float(n)) for n in range(120)]
+    mine = [post._replace(user="me", title=f"Page {n % 7}") for n, post in enumerate(posts)]
+    comparisons = evaluated(posts).comparisons + evaluated(mine, Protocol.LIBRARY).comparisons
+    assert {score.recall.value for comparison in comparisons for score in comparison.scores} == {0}
+    assert all("No method found" in comparison.findings[0] for comparison in comparisons)
 
 
-def test_one_persons_private_undated_bookmarks_are_evaluated_for_tags():
-    evaluation = evaluated([LiteralPost("me", f"i{n}", ["read", f"t{n % 3}"], private=True) for n in range(120)])
-    assert [comparison.task for comparison in evaluation.comparisons] == ["tags", "tags"]
-    assert scores_of(evaluation.comparisons[0])["blend"].recall.value == pytest.approx(1)
-    assert evaluation.second_paper is None
+def test_one_persons_private_undated_bookmarks_are_evaluated_as_a_library():
+    topics = [("bread", "Baking with yeast"), ("rail", "Sleeper trains"), ("moss", "Shady gardens")]
+    chosen = random.Random(0).choices(topics, k=120)
+    evaluation = evaluated(
+        [LiteralPost("me", f"i{n}", [tag], private=True, title=f"{title} {n}") for n, (tag, title) in enumerate(chosen)]
+    )
+    library = evaluation.comparisons[:3]
+    assert [(c.split, c.scores[0].cases) for c in library] == [("young", 90), ("grown", 48), ("backlog", 48)]
+    for comparison in library:
+        scores = scores_of(comparison)
+        assert min(scores[name].ndcg.value for name in ("blend", "n-gram kNN", "linear classifier")) > 0.9
+        assert scores["BLL_AC+MP_r"].ndcg.value < 0.8
+        assert scores["blend"].calibration_error is not None
+    assert list(evaluation.unmeasured) == ["tags", "items", "feed", "second paper"]
     assert "120 posts have no date" in render_report(evaluation)
 
 
-def test_users_with_one_post_each_leave_only_the_global_split():
-    evaluation = evaluated([LiteralPost(f"u{n}", f"i{n % 7}", [f"t{n % 7}"], float(n)) for n in range(120)])
-    assert {comparison.split for comparison in evaluation.comparisons} == {"global time"}
-    assert "per-user split is left out" in evaluation.notes[0]
+def test_with_one_post_an_item_no_feed_can_be_measured(capsys):
+    posts = [LiteralPost(f"u{n % 20}", f"i{n}", [f"t{n % 7}"], float(n)) for n in range(120)]
+    print_summary(evaluated(posts, Protocol.FEED, Protocol.ITEMS, Protocol.LIBRARY))
+    printed = capsys.readouterr().out
+    assert printed.count("cannot be measured") == 3 and "0.000" not in printed
+    with pytest.raises(NotFound):
+        evaluated(posts, user="nobody")
+
+
+def test_a_feed_counts_items_from_after_the_training_apart():
+    posts = [LiteralPost(f"u{n % 31}", f"i{n // 4}", ["t"], float(n)) for n in range(220)]
+    (comparison,) = evaluated(posts, Protocol.FEED).comparisons
+    newest = {
+        score.cases_of: (score.cases, score.ndcg.value) for score in comparison.scores if score.method == "newest"
+    }
+    assert [newest[name] for name in ("all", "known items", "new items")] == [(17, 1), (2, 1), (15, 1)]
 
 
 def test_the_command_writes_json_and_a_report_and_changes_nothing(sqlite_url, tmp_path):

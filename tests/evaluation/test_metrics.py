@@ -3,6 +3,7 @@ from math import log2
 import numpy as np
 from pytest import approx
 
+from tagwise.core.training.examples import gain_at
 from tagwise.evaluation import metrics
 from tagwise.evaluation.metrics import Bootstrap, estimate
 
@@ -18,7 +19,9 @@ def test_precision_recall_and_f1_worked_out_by_hand():
 
 
 def test_ndcg_worked_out_by_hand():
-    assert metrics.ndcg(HITS, WANTED) == approx([1.5 / (1.5 + 1 / log2(3)), 1 / log2(3), 0])
+    assert [gain_at(*case, 3) for case in zip(HITS, WANTED, strict=True)] == approx(
+        [1.5 / (1.5 + 1 / log2(3)), 1 / log2(3), 0]
+    )
 
 
 def test_calibration_worked_out_by_hand():

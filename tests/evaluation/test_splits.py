@@ -2,7 +2,7 @@ import numpy as np
 
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.evaluation import splits
-from tagwise.evaluation.splits import global_split, per_user_split
+from tagwise.evaluation.splits import global_split, latest_post_split, per_user_split
 
 
 def corpus_of(*sizes):
@@ -31,17 +31,19 @@ def test_global_split_holds_out_the_latest_tenth():
 
 def test_many_users_are_sampled_and_asked_about_their_last_post(monkeypatch):
     monkeypatch.setattr(splits, "MAX_USERS", 4)
-    split = per_user_split(corpus_of(*[10] * 9), 0)
+    split = latest_post_split(corpus_of(*[10] * 9), 0)
     assert np.array_equal(split.held.time[split.tag_cases], 100 * split.item_users + 9)
-    assert split.notes == ["The per-user split takes a random sample of 4 of the 9 users."]
+    assert split.notes == ["The latest post split takes a random sample of 4 of the 9 users."]
 
 
-def test_many_posts_are_sampled(monkeypatch):
+def test_the_first_posts_after_the_cut_are_asked_about(monkeypatch):
     monkeypatch.setattr(splits, "MAX_TAG_CASES", 3)
-    monkeypatch.setattr(splits, "MAX_REPLAYED", 5)
-    split = global_split(corpus_of(*[10] * 9), 0)
-    assert len(split.tag_cases) == 3 and split.tag_cases.max() < 5
-    assert "3 of the 9 held-out posts" in split.notes[0] and "first 5" in split.notes[1]
+    assert global_split(corpus_of(*[10] * 9), 0).tag_cases.tolist() == [0, 1, 2]
+
+
+def test_a_files_order_does_not_choose_among_posts_of_one_moment():
+    corpus = library_of([LiteralPost(f"u{n // 4}", f"i{n % 4}", ["tag"], 5.0) for n in range(160)]).corpus()
+    assert set(latest_post_split(corpus, 0).held.item.tolist()) == {0, 1, 2, 3}
 
 
 def test_an_order_that_time_does_not_decide_is_pointed_out():

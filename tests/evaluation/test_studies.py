@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import scipy.sparse as sp
 from pytest import approx
@@ -8,10 +10,10 @@ from tagwise.core.model.options import RuleOptions, TrainingOptions
 from tagwise.core.numeric.shards import run_locally
 from tagwise.core.training.mining import mine_rules
 from tagwise.evaluation.comparison import compare
-from tagwise.evaluation.crossvalidation import fire
+from tagwise.evaluation.crossvalidation import fire, passing
 from tagwise.evaluation.likeness import Likeness
 from tagwise.evaluation.recency_study import METHODS, study_recency
-from tagwise.evaluation.rule_study import NONE, STRICT, scores_at, study_rules
+from tagwise.evaluation.rule_study import NONE, SETTINGS, STRICT, scores_at, study_rules
 from tagwise.evaluation.trials import Trials
 
 
@@ -86,7 +88,7 @@ def test_a_comparison_slices_by_kind_of_user_and_item():
         lists={"blend": np.array([[1, 9, -1, -1, -1], [3, 9, -1, -1, -1]]), "other": np.full((2, 5), -1)},
         choices=10,
     )
-    comparison = compare(trials, "items", "per-user", ["blend", "other"], 5, 0)
+    comparison = compare(trials, "tags", "per-user", 0)
     blend = {score.cases_of: score for score in comparison.scores if score.method == "blend"}
     assert {name: (score.cases, score.recall.value) for name, score in blend.items()} == {
         "all": (2, 0.75),
@@ -97,4 +99,19 @@ def test_a_comparison_slices_by_kind_of_user_and_item():
     }
     assert blend["all"].f1_at_5.value == approx(2 * 0.2 * 0.75 / 0.95)
     assert blend["all"].coverage == 0.3
-    assert "is ahead of the best other method, other" in comparison.findings[0]
+    assert "is ahead of the best peer, other" in comparison.findings[0]
+    assert (comparison.lead.blend, comparison.lead.ratio) == (blend["all"].f1_at_5.value, None)
+
+    unreachable = compare(replace(trials, new_out_of_reach=True), "items", "per-user", 0)
+    assert "new items" not in {score.cases_of for score in unreachable.scores}
+    assert "New items cannot be measured" in unreachable.findings[1]
+
+
+def test_filtering_rules_equals_mining_with_thresholds():
+    random = np.random.default_rng(0)
+    tags = sp.csr_matrix((random.random((3000, 40)) < 0.9 / np.arange(1, 41)).astype(np.float32))
+    owner = random.choice([-1, 0, 0, 0, *range(1, 9)], 3000).astype(np.int32)
+    every = mine_rules(tags, owner, RuleOptions(0, 0, 1, 3))
+    for at in SETTINGS:
+        mined = mine_rules(tags, owner, RuleOptions(at.support, at.confidence, 1, 3))
+        assert len(mined.owner) and all(map(np.array_equal, passing(every, owner, at), mined))

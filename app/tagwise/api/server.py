@@ -46,7 +46,7 @@ def serve(
         # Uvicorn finishes the requests in flight and then raises the signal again. Exiting lets this block clean up.
         stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(0)))
         stack.enter_context(suppress(KeyboardInterrupt))
-        listener = stack.enter_context(_bound(host, port))
+        listener = stack.enter_context(bound(host, port))
         config = _config(workers)
         _show_first_key(settings)
         if workers > 1:
@@ -90,7 +90,7 @@ def _run(config: uvicorn.Config, listener: socket.socket) -> bool:
 
 
 @contextmanager
-def _bound(host: str, port: int) -> Iterator[socket.socket]:
+def bound(host: str, port: int) -> Iterator[socket.socket]:
     """Bound before the data loads, so that a busy port is reported at once. Uvicorn listens when it is ready."""
     with ExitStack() as stack:
         try:

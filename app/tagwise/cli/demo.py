@@ -5,6 +5,8 @@ import signal
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import quote
@@ -27,7 +29,9 @@ def demo(
     ] = None,
     user: Annotated[str, typer.Option(metavar="ID", help="Owns a file that names no users.")] = "me",
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The port to listen on. By default 8000, or else a free one.")
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Send the example requests, then stop.")] = False,
 ) -> None:
     """Import files or a generated sample into a scratch database, train, and serve."""
@@ -40,7 +44,8 @@ def demo(
         os.environ.update(
             TAGWISE_DATABASE_URL=f"sqlite:///{folder}/demo.db", TAGWISE_ADMIN_KEY=key, TAGWISE_AUTO_MIGRATE="true"
         )
-        examples = _examples(_prepare(files, user, Path(folder)))
+        with reserved(host, port) as port:
+            examples = _examples(_prepare(files, user, Path(folder)))
         answered = []
 
         def on_ready(address: str) -> None:
@@ -55,6 +60,22 @@ def demo(
         serve(host, port, on_ready=on_ready)
     if check and not answered:
         raise TagwiseError("the example requests failed")
+
+
+@contextmanager
+def reserved(host: str, port: int | None, usual: int = 8000) -> Iterator[int]:
+    """Hold a port during the training, so that a busy one is known before it and not after."""
+    from tagwise.api.server import bound
+
+    with ExitStack() as stack:
+        try:
+            listener = stack.enter_context(bound(host, port or usual))
+        except TagwiseError:
+            if port:
+                raise
+            listener = stack.enter_context(bound(host, 0))
+        listener.listen()
+        yield listener.getsockname()[1]
 
 
 def _prepare(files: list[Path] | None, user: str, folder: Path) -> "Post":

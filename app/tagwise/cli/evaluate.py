@@ -3,8 +3,16 @@ from typing import Annotated
 
 import typer
 
+from tagwise.evaluation.protocols import Protocol
+
 
 def evaluate(
+    protocol: Annotated[
+        list[Protocol] | None, typer.Option(help="Run only this one, which is quicker. May be repeated.")
+    ] = None,
+    user: Annotated[
+        str | None, typer.Option(metavar="ID", help="Whose library to measure. By default, the largest.")
+    ] = None,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write a report with plots and every table.")
     ] = None,
@@ -23,7 +31,7 @@ def evaluate(
         check_report_path(report)
     settings = load_settings()
     with open_database(settings) as db, progress_bars() as progress:
-        evaluation = evaluate_stored(db, settings, progress)
+        evaluation = evaluate_stored(db, settings, progress, protocol or (), user)
     if as_json:
         typer.echo(orjson.dumps(evaluation))
     else:

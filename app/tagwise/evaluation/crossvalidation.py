@@ -14,7 +14,7 @@ from tagwise.core.model.stored import Rules
 from tagwise.core.numeric.arrays import Ints, Longs
 from tagwise.core.numeric.shards import Runner
 from tagwise.core.training.centroids import place_the_rest, sample_of
-from tagwise.core.training.mining import mine_rules
+from tagwise.core.training.mining import mine_rules, posts_needed
 from tagwise.core.training.stereotypes import Stereotypes, interest_sets
 from tagwise.evaluation.results import Thresholds
 
@@ -42,15 +42,23 @@ def cross_validate(
         public, tags = training & ~corpus.private, corpus.tags[posts]
         labels = _labels(stereotypes, corpus.where(public).user_tags)
         scopes = dict(zip(GRANULARITIES, (np.zeros_like(corpus.user), labels[corpus.user], corpus.user), strict=True))
-        for done, (level, at) in enumerate(of_users):
-            progress((number + done / len(of_users)) / FOLDS)
+        for done, level in enumerate(GRANULARITIES):
+            progress((number + done / len(GRANULARITIES)) / FOLDS)
             owner = np.where(training if level == "individual" else public, scopes[level], -1)
-            rules = mine_rules(corpus.tags, owner, RuleOptions(at.support, at.confidence, 1, PREDICTED), run)
-            outcomes = fire(rules, tags, scopes[level][posts])
-            np.add.at(of_users[level, at], corpus.user[posts], outcomes)
-            if level == "stereotype":
-                np.add.at(of_stereotypes[at], scopes[level][posts], outcomes)
+            rules = mine_rules(corpus.tags, owner, RuleOptions(0, 0, 1, PREDICTED), run)
+            for at in settings:
+                outcomes = fire(passing(rules, owner, at), tags, scopes[level][posts])
+                np.add.at(of_users[level, at], corpus.user[posts], outcomes)
+                if level == "stereotype":
+                    np.add.at(of_stereotypes[at], scopes[level][posts], outcomes)
     return of_users, of_stereotypes
+
+
+def passing(rules: Rules, owner: Ints, at: Thresholds) -> Rules:
+    """What mining with these thresholds gives, since among one antecedent's rules both rise together."""
+    needed = posts_needed(np.bincount(owner[owner >= 0]), at.support)[rules.owner]
+    keep = (rules.posts >= needed) & (rules.confidence >= np.float32(at.confidence))
+    return Rules._make(column[keep] for column in rules)
 
 
 def _labels(stereotypes: Stereotypes, user_tags: Any) -> Ints:

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.numeric.arrays import Array, Flags, Floats
 from tagwise.core.numeric.matrices import heaviest, unit_rows
 from tagwise.core.text import words
+from tagwise.core.text.function_words import FUNCTION_WORDS
 
 KEYWORDS = 30
 
@@ -47,7 +47,7 @@ def _keywords(library: Library, corpus: Corpus, items: Array) -> tuple[Any, Flag
     found, lengths = np.concatenate(documents), [len(document) for document in documents]
     row = np.repeat(np.searchsorted(items, np.concatenate((items, corpus.item[about]))), lengths)
     stem, place = found >> 2, found & 3
-    stop_words = words.split_many([(word, None, None) for word in ENGLISH_STOP_WORDS])[1] >> 2
+    stop_words = words.split_many([(word, None, None) for word in FUNCTION_WORDS])[1] >> 2
     telling = (place != words.ADDRESS) & ~np.isin(stem, stop_words)
     stems, column = np.unique(stem[telling], return_inverse=True)
     counts = sp.csr_matrix((np.ones(len(column), np.float32), (row[telling], column)), shape=(len(items), len(stems)))

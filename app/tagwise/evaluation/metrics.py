@@ -28,12 +28,6 @@ def recall_at(hits: Flags, wanted: Array, size: int) -> Doubles:
     return np.asarray(hits[:, :size].sum(axis=1) / wanted)
 
 
-def ndcg(hits: Flags, wanted: Array) -> Doubles:
-    """Σ hit / log2(rank + 1), over the same sum for a perfect list"""
-    discount = 1 / np.log2(np.arange(hits.shape[1]) + 2)
-    return np.asarray(hits @ discount / np.cumsum(discount)[np.minimum(wanted, len(discount)) - 1])
-
-
 class Bootstrap:
     """Means over the cases: first as they are, then in each resample. Figures that share one can be subtracted.
 

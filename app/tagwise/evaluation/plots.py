@@ -1,10 +1,9 @@
-"""The report's plots. None holds text that a user wrote."""
+"""The report's plots, as configurations of Chart.js. None holds text that a user wrote."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 from scipy.cluster.hierarchy import dendrogram
 
 from tagwise.core.model.granularity import GRANULARITIES
@@ -13,96 +12,107 @@ from tagwise.evaluation.results import Comparison, HitScore, RecencyStudy, RuleS
 from tagwise.evaluation.rule_study import MIN_FIRED, NONE, STRICT, scores_at
 from tagwise.evaluation.tables import hit_text
 
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#777777", "#56b4e9")
+Chart = dict[str, Any]
+
+_COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #777777 #56b4e9 #d55e00 #f0e442 #332288 #882255".split()  # noqa: SIM905
 """Told apart by colour-blind readers too."""
-_MARKERS = "os^Dv"
+_MARKERS = ("circle", "rect", "triangle", "rectRot", "crossRot")
 
 
-def comparison_plot(comparison: Comparison) -> Figure:
-    figure, axes = _figure(1, 2, width_ratios=(5, 2)) if comparison.reliability else _figure(1, 1)
+def comparison_plots(comparison: Comparison) -> list[Chart]:
+    measure, series, top = comparison.lead.measure, [], 0.0
+    for method in dict.fromkeys(score.method for score in comparison.scores):
+        own = [score for score in comparison.scores if score.method == method]
+        figures = [{"F1@5": score.f1_at_5, "Hit@3": score.hit_at_3}.get(measure, score.ndcg) for score in own]
+        whiskers = [(figure.low, figure.high) for figure in figures]
+        top = max(top, *(figure.high for figure in figures))
+        series.append({"label": method, "data": [figure.value for figure in figures], "whiskers": whiskers})
     slices = list(dict.fromkeys(score.cases_of for score in comparison.scores))
-    methods = list(dict.fromkeys(score.method for score in comparison.scores))
-    width, of_tags = 0.8 / len(methods), comparison.task == "tags"
-    for number, method in enumerate(methods):
-        figures = [s.f1_at_5 if of_tags else s.ndcg for s in comparison.scores if s.method == method]
-        places = np.arange(len(slices)) - 0.4 + (number + 0.5) * width
-        bars = axes[0].bar(places, [figure.value for figure in figures], width, label=method, color=_COLOURS[number])
-        axes[0].bar_label(bars, ["" if figure.value else "0" for figure in figures], fontsize=8)
-        axes[0].vlines(places, [figure.low for figure in figures], [figure.high for figure in figures], "#222", lw=1)
-    axes[0].set_xticks(range(len(slices)), slices)
-    axes[0].set(ylabel="F1@5" if of_tags else f"nDCG@{comparison.depth}", ylim=(0, None))
+    charts = [_chart("bar", "", measure, series, slices, y={"suggestedMax": top})]
     if comparison.reliability:
-        bins = comparison.reliability
-        axes[1].plot((0, 1), (0, 1), ":", color="#999")
-        axes[1].plot([b.predicted for b in bins], [b.observed for b in bins], "o-", color=_COLOURS[0])
-        axes[1].set(xlabel="The blend's score", ylabel="Share that was used")
-    return _with_legend(figure, axes[0])
+        observed = _path((bin.predicted, bin.observed) for bin in comparison.reliability)
+        lines = [observed, _guide([(0, 0), (1, 1)])]
+        charts.append(_chart("scatter", "The blend's score", "Share that was used", lines))
+    return charts
 
 
-def accuracy_by_usage_plot(study: RuleStudy) -> Figure:
-    figure, axes = _figure(2, 2)
-    panels = [(at, ratio) for at in (STRICT, NONE) for ratio in ("CP/RF", "CP/T")]
-    for panel, (at, ratio) in zip(axes, panels, strict=True):
-        for number, level in enumerate(GRANULARITIES):
-            scores = [score for score in scores_at(study.by_tag_count, at) if score.granularity == level]
-            values = [s.cp_t if ratio == "CP/T" else s.cp_rf if s.fired >= MIN_FIRED else None for s in scores]
-            _line(panel, number, level, [score.group for score in scores], values)
-        panel.set(title=f"{ratio} ({at.text})", xlabel="The user's taggings", ylim=(0, None))
-        panel.set_xlim(-0.3, len(scores) - 0.7)
-        panel.yaxis.set_major_formatter(PercentFormatter(1))
-        panel.tick_params("x", labelsize=8)
-    return _with_legend(figure, axes[0])
+def accuracy_by_usage_plots(study: RuleStudy) -> list[Chart]:
+    charts = []
+    for at in STRICT, NONE:
+        scores = scores_at(study.by_tag_count, at)
+        groups = list(dict.fromkeys(score.group for score in scores))
+        for ratio in "CP/RF", "CP/T":
+            series = []
+            for level in GRANULARITIES:
+                own = [score for score in scores if score.granularity == level]
+                values = [s.cp_t if ratio == "CP/T" else s.cp_rf if s.fired >= MIN_FIRED else None for s in own]
+                series.append({"label": level, "data": values})
+            percent = {"ticks": {"format": {"style": "percent"}}}
+            charts.append(_chart("line", "The user's taggings", f"{ratio} ({at.text})", series, groups, y=percent))
+    return charts
 
 
-def users_plot(study: RuleStudy) -> Figure:
-    figure, (usage, tree) = _figure(1, 2)
-    usage.loglog(*zip(*study.usage, strict=True), ".-", color=_COLOURS[0])
-    usage.set(title="Usage", xlabel="Taggings, k", ylabel="Share of users with k or more")
-    tree.set(title="Stereotypes", xlabel="Users with interests, in the last 30 merges")
+def users_plots(study: RuleStudy) -> list[Chart]:
+    logarithmic = {"type": "logarithmic", "beginAtZero": False}
+    usage = _chart(
+        "scatter", "Taggings, k", "Share of users with k or more", [_path(study.usage)], x=logarithmic, y=logarithmic
+    )
     linkage = np.array(study.linkage)
-    if len(linkage) and linkage[-1, 2] > 0:
-        cut = linkage[-max(1, len(study.stereotypes) - 1), 2]
-        dendrogram(linkage, 30, "lastp", ax=tree, no_labels=True, color_threshold=cut, above_threshold_color="#999")
-        if len(study.stereotypes) > 1:
-            below = linkage[linkage[:, 2] < cut, 2].max(initial=0)
-            tree.axhline((cut + below) / 2, color="#222", linestyle=":", lw=1)
-        tree.set(ylabel="Ward distance")
-    else:
-        tree.text(0.5, 0.5, "Too few users have interests to cluster", ha="center")
-        tree.set(xticks=[], yticks=[])
-    return figure
+    if not len(linkage) or linkage[-1, 2] <= 0:
+        return [usage]
+    tree = dendrogram(linkage, 30, "lastp", no_plot=True)
+    joins = zip(tree["icoord"], tree["dcoord"], strict=True)
+    lines = [_path(zip(*join, strict=True)) | {"pointRadius": 0, "borderColor": _COLOURS[0]} for join in joins]
+    if len(study.stereotypes) > 1:
+        above = linkage[1 - len(study.stereotypes), 2]
+        cut = float(above + linkage[linkage[:, 2] < above, 2].max(initial=0)) / 2
+        lines.append(_guide([(0, cut), (10 * len(tree["leaves"]), cut)]))
+    merges = "Stereotypes: users with interests, in the last 30 merges"
+    return [usage, _chart("scatter", merges, "Ward distance", lines, x={"ticks": {"display": False}})]
 
 
-def hits_plot(study: RecencyStudy) -> Figure:
-    figure, axes = _figure(3, 3)
+def hits_plots(study: RecencyStudy) -> list[Chart]:
     rows: list[tuple[str, list[HitScore]]] = [
         ("List size, exact hits", [s for s in study.scores if s.threshold is None]),
         (f"List size, hits {hit_text(PAPER_THRESHOLD)}", [s for s in study.scores if s.threshold == PAPER_THRESHOLD]),
         (f"Hit threshold, lists of {PAPER_SIZE}", [s for s in study.scores if s.size == PAPER_SIZE]),
     ]
+    charts = []
     for row, (label, scores) in enumerate(rows):
+        steps = list(dict.fromkeys(str(s.threshold or "exact") if row == 2 else str(s.size) for s in scores))
         for column, measure in enumerate(("Precision", "Recall", "F1")):
-            panel = axes[3 * row + column]
-            for number, method in enumerate(METHODS):
-                own = [score for score in scores if score.method == method]
-                steps = [str(s.threshold or "exact") if row == 2 else str(s.size) for s in own]
-                _line(panel, number, method, steps, [(s.precision, s.recall, s.f1.value)[column] for s in own])
-            panel.set(xlabel=label, ylabel=measure, ylim=(0, None))
-    return _with_legend(figure, axes[0])
+            series = [
+                {
+                    "label": name,
+                    "data": [(s.precision, s.recall, s.f1.value)[column] for s in scores if s.method == name],
+                }
+                for name in METHODS
+            ]
+            charts.append(_chart("line", label, measure, series, steps))
+    return charts
 
 
-def _figure(rows: int, columns: int, **layout: Any) -> tuple[Figure, list[Any]]:
-    figure = Figure(figsize=(11, 0.8 + 2.6 * rows), layout="constrained")
-    axes = list(figure.subplots(rows, columns, squeeze=False, **layout).flat)
-    for panel in axes:
-        panel.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+def _path(points: Iterable[tuple[float, float]]) -> Chart:
+    return {"data": [{"x": float(x), "y": float(y)} for x, y in points], "showLine": True}
 
 
-def _line(panel: Any, number: int, label: str, steps: list[str], values: list[float | None]) -> None:
-    panel.plot(steps, np.array(values, float), marker=_MARKERS[number], ms=4, color=_COLOURS[number], label=label)
+def _guide(points: Iterable[tuple[float, float]]) -> Chart:
+    return _path(points) | {"pointRadius": 0, "borderColor": "#777777", "borderDash": [3, 4], "borderWidth": 1}
 
 
-def _with_legend(figure: Figure, panel: Any) -> Figure:
-    figure.legend(*panel.get_legend_handles_labels(), loc="outside upper center", ncols=6, frameon=False)
-    return figure
+def _chart(
+    kind: str, across: str, up: str, series: Sequence[Chart], labels: Sequence[str] = (), **axes: Chart
+) -> Chart:
+    styled = []
+    for number, each in enumerate(series):
+        colour, marker = _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
+        width = 0 if kind == "bar" else 1.5
+        styled.append(
+            {"borderColor": colour, "backgroundColor": colour, "borderWidth": width, "pointStyle": marker} | each
+        )
+    scales = {
+        "x": {"title": {"display": bool(across), "text": across}} | axes.get("x", {}),
+        "y": {"title": {"display": True, "text": up}, "beginAtZero": True} | axes.get("y", {}),
+    }
+    options = {"scales": scales, "plugins": {"legend": {"display": "label" in series[0]}}}
+    return {"type": kind, "data": {"labels": labels, "datasets": styled}, "options": options}

@@ -91,6 +91,7 @@ class MethodScore:
     cases_of: str
     cases: int
     f1_at_5: Estimate
+    hit_at_3: Estimate
     ndcg: Estimate
     recall: Estimate
     coverage: float
@@ -106,14 +107,27 @@ class ReliabilityBin:
 
 
 @dataclass(frozen=True)
+class Lead:
+    """A comparison's headline: the blend beside the best peer, over all cases."""
+
+    measure: str
+    blend: float
+    peer: str
+    peer_score: float
+    ratio: float | None
+    difference: Estimate
+
+
+@dataclass(frozen=True)
 class Comparison:
-    """The blend beside the baselines, for tags or for items on one split."""
+    """The blend beside the baselines, for one task on one split."""
 
     task: str
     split: str
     depth: int
     """The length of list for nDCG, recall and coverage."""
     heavy_from: int
+    lead: Lead
     scores: list[MethodScore]
     reliability: list[ReliabilityBin]
     findings: list[str]
@@ -124,7 +138,9 @@ class Evaluation:
     sizes: dict[str, int]
     seed: int
     comparisons: list[Comparison]
-    first_paper: RuleStudy
+    first_paper: RuleStudy | None
     second_paper: RecencyStudy | None
+    unmeasured: dict[str, str]
+    """Why each protocol that has no figures cannot be measured on this data."""
     notes: list[str]
     """What was sampled or left out, and why."""

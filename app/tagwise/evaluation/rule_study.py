@@ -13,7 +13,7 @@ from tagwise.core.numeric.arrays import Array, Ints, Longs
 from tagwise.core.numeric.shards import Runner
 from tagwise.core.training.stereotypes import find_stereotypes
 from tagwise.evaluation.crossvalidation import cross_validate
-from tagwise.evaluation.ranking import best
+from tagwise.evaluation.peers.ranking import best
 from tagwise.evaluation.results import Group, RuleScore, RuleStudy, Thresholds
 
 HEAVIEST = 5

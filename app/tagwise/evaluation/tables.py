@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tagwise.evaluation.comparison import EVERYONE
 from tagwise.evaluation.recency_study import PAPER_SIZE, SIZES
-from tagwise.evaluation.results import Comparison, Estimate, RecencyStudy, RuleScore, RuleStudy, Thresholds
+from tagwise.evaluation.results import Comparison, Estimate, Evaluation, RecencyStudy, RuleScore, RuleStudy, Thresholds
 from tagwise.evaluation.rule_study import NONE, SETTINGS, STRICT, scores_at
 
 _RATIOS = ("CP/RF", "CP/T", "RF/T")
@@ -22,16 +22,44 @@ class Table:
 
 
 def comparison_title(comparison: Comparison) -> str:
+    if comparison.task == "library":
+        return f"Library, {comparison.split}"
     return f"{comparison.task.capitalize()}, {comparison.split} split"
 
 
+def headline_tables(evaluation: Evaluation) -> list[Table]:
+    rows = []
+    for comparison in evaluation.comparisons:
+        lead, first = comparison.lead, comparison.scores[0]
+        figures = f"{first.cases:,}", f"{lead.blend:.3f}", f"{lead.peer_score:.3f}"
+        ratio, error = "–" if lead.ratio is None else f"{lead.ratio:.2f}×", first.calibration_error
+        rows.append(
+            [
+                comparison_title(comparison),
+                lead.measure,
+                lead.peer,
+                *figures,
+                ratio,
+                f"{error.value:.3f}" if error else "–",
+            ]
+        )
+    columns = ("Protocol", "Measure", "Best peer"), ("Cases", "Tagwise", "Peer", "Ratio", "ECE")
+    return [Table("Tagwise beside the best peer", *columns, rows)] if rows else []
+
+
+def unmeasured(evaluation: Evaluation) -> list[str]:
+    return [f"“{name}” cannot be measured here: {reason}" for name, reason in evaluation.unmeasured.items()]
+
+
 def comparison_tables(comparison: Comparison) -> list[Table]:
-    depth, calibrated = comparison.depth, bool(comparison.reliability)
-    figures = ("F1@5", f"nDCG@{depth}", f"Recall@{depth}", "Coverage", *(["ECE"] if calibrated else []))
+    depth, calibrated, of_next = comparison.depth, bool(comparison.reliability), comparison.task == "next tag"
+    first = "Hit@3" if of_next else "F1@5"
+    figures = (first, f"nDCG@{depth}", f"Recall@{depth}", "Coverage", *(["ECE"] if calibrated else []))
     tables = []
     for name, cases in {score.cases_of: score.cases for score in comparison.scores}.items():
         rows = [
-            [score.method, *map(_estimate, (score.f1_at_5, score.ndcg, score.recall)), _share(score.coverage)]
+            [score.method, _estimate(score.hit_at_3 if of_next else score.f1_at_5)]
+            + [_estimate(score.ndcg), _estimate(score.recall), _share(score.coverage)]
             + ([_estimate(score.calibration_error)] if calibrated else [])
             for score in comparison.scores
             if score.cases_of == name
@@ -41,8 +69,9 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
             "light users": f"light users, with under {comparison.heavy_from:,} taggings",
             "heavy users": f"heavy users, with {comparison.heavy_from:,} taggings or more",
         }.get(name, name)
+        shown = name == EVERYONE or (comparison.task == "feed" and name.endswith("items"))
         title = f"{comparison_title(comparison)}: {about} ({cases:,})"
-        tables.append(Table(title, ("Method",), figures, rows, detail=name != EVERYONE))
+        tables.append(Table(title, ("Method",), figures, rows, detail=not shown))
     return tables
 
 

@@ -7,7 +7,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from tagwise.evaluation.results import Evaluation
-from tagwise.evaluation.tables import Table, comparison_tables, recency_tables, rule_tables
+from tagwise.evaluation.tables import Table, comparison_tables, headline_tables, recency_tables, rule_tables, unmeasured
 
 _FILE_WIDTH = 120
 
@@ -17,9 +17,11 @@ def print_summary(evaluation: Evaluation) -> None:
     if not console.is_terminal:
         console.width = _FILE_WIDTH
     sections = [(comparison_tables(comparison), comparison.findings) for comparison in evaluation.comparisons]
-    sections.append((rule_tables(evaluation.first_paper), evaluation.first_paper.findings))
+    if evaluation.first_paper:
+        sections.append((rule_tables(evaluation.first_paper), evaluation.first_paper.findings))
     if evaluation.second_paper:
         sections.append((recency_tables(evaluation.second_paper), evaluation.second_paper.findings))
+    sections.append((headline_tables(evaluation), unmeasured(evaluation)))
     console.print(_plain(", ".join(f"{size:,} {name}" for name, size in evaluation.sizes.items())))
     for tables, findings in sections:
         console.print(*(_grid(table) for table in tables if not table.detail))

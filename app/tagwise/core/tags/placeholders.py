@@ -9,7 +9,7 @@ from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.text.passages import Page
+from tagwise.core.text.passages import Page, address_page
 from tagwise.core.text.words import TEXT, split
 
 LEAST_PAGES = 3
@@ -58,6 +58,12 @@ def _disagree(library: Library, user: int, posts: list[int]) -> bool:
     tags, counts = np.unique(library.posts.tags.take(np.array(posts))[1], return_counts=True)
     own, usual = library.vocabulary.user_tags[user], max(len(library.user_posts[user]), 20) * 0.4
     return all(count_of(own, tag) > usual for tag in tags[2 * counts > len(posts)].tolist())
+
+
+def request_pages(library: Library, user: int, page: Page) -> tuple[Page, Page]:
+    """What is read of a request's words, and what is encoded: with no words left, the address."""
+    page = without_placeholders(library, user, page)
+    return page, page if page.title or page.text else address_page(page.item)
 
 
 def without_placeholders(library: Library, user: int, page: Page) -> Page:

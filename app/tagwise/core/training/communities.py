@@ -1,19 +1,15 @@
 """The second paper's communities: E-M clusters of users' TF-IUF vectors."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.mixture import GaussianMixture
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from tagwise.core.numeric.arrays import Doubles, Ints, Longs, Sparse
 from tagwise.core.numeric.matrices import unit_rows
 from tagwise.core.training.centroids import centroids_by_tag, largest_first, place_the_rest, sample_of
+from tagwise.core.training.mixture import Mixture, fit_mixture
 
 MIN_MEMBERS = 5
 MAX_CLUSTERED = 10_000
@@ -23,8 +19,6 @@ COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
 
 _PATIENCE = 3
 _SLACK = 0.15
-_MIN_VARIANCE = 0.01
-"""Users with the very same tags would otherwise each earn a component of no width."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +46,7 @@ def find_communities(vectors: Any, count: int | None, seed: int) -> Communities:
         with threadpool_limits(1):
             sample = sample_of(np.arange(len(users)), MAX_CLUSTERED, seed)
             points = _reduced(unit[users], sample, seed)
-            found = _best_mixture(points[sample], count, seed).predict(points)
+            found = _best_mixture(points[sample], count, seed).labels(points)
         labels[users] = np.where(np.bincount(found)[found] >= MIN_MEMBERS, found, -1)
     if not (labels >= 0).any():
         labels[np.diff(vectors.indptr) > 0] = 0
@@ -64,32 +58,30 @@ def find_communities(vectors: Any, count: int | None, seed: int) -> Communities:
 def _reduced(unit: Any, sample: Longs, seed: int) -> Doubles:
     """Project on the sample's leading singular vectors, which keeps the cosines of Eq. 4 as well as any few can."""
     unit = unit[:, np.unique(unit[sample].indices)]
-    _, _, axes = randomized_svd(unit[sample], DIMENSIONS, n_iter=3, random_state=seed)
-    points: Doubles = normalize((unit @ axes.T).astype(np.float64))
-    return points
+    points = (unit @ _leading_axes(unit[sample], seed)).astype(np.float64)
+    return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True).clip(1e-12))
 
 
-def _best_mixture(points: Doubles, count: int | None, seed: int) -> Any:
+def _leading_axes(matrix: Any, seed: int) -> Any:
+    """A randomised SVD (Halko, Martinsson and Tropp, 2011), with three power iterations."""
+    probes = np.random.default_rng(seed).standard_normal((matrix.shape[1], DIMENSIONS + 10), np.float32)
+    basis = np.linalg.qr(matrix @ probes)[0]
+    for _ in range(3):
+        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
+    return np.linalg.svd(matrix.T @ basis, full_matrices=False)[0][:, :DIMENSIONS]
+
+
+def _best_mixture(points: Doubles, count: int | None, seed: int) -> Mixture:
     """The mixture of `count` Gaussians, or else the smallest with most of the possible gain in BIC."""
     most = len(points) // MIN_MEMBERS
     if count:
-        return _mixture(points, min(count, most), seed)
+        return fit_mixture(points, min(count, most), seed)
     mixtures, scores = [], []
     for candidate in (candidate for candidate in COUNTS if candidate <= most):
-        mixtures.append(_mixture(points, candidate, seed))
+        mixtures.append(fit_mixture(points, candidate, seed))
         scores.append(mixtures[-1].bic(points))
         if len(scores) - np.argmin(scores) > _PATIENCE:
             break
     # Real groups are not Gaussian, so further components always gain a little by cutting one up.
     enough = min(scores) + _SLACK * (scores[0] - min(scores))
     return next(mixture for mixture, score in zip(mixtures, scores, strict=True) if score <= enough)
-
-
-def _mixture(points: Doubles, count: int, seed: int) -> Any:
-    mixture = GaussianMixture(
-        count, covariance_type="spherical", reg_covar=_MIN_VARIANCE, tol=0.01, max_iter=30, random_state=seed
-    )
-    with warnings.catch_warnings():
-        # Stopping early, or with fewer distinct users than components, still gives usable clusters.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return mixture.fit(points)

@@ -143,9 +143,12 @@ def embed_stored(
 
 
 def embedded_library(
-    encoder: Encoder, posts: Sequence[LiteralPost], catalogue: Mapping[str, tuple[str | None, str | None]] | None = None
+    encoder: Encoder,
+    posts: Sequence[LiteralPost],
+    catalogue: Mapping[str, tuple[str | None, str | None]] | None = None,
+    known: dict[int, bytes] | None = None,
 ) -> Library:
-    """`library_of`, with vectors. It needs no database."""
+    """`library_of`, with vectors. It needs no database. `known` has vectors by digest, and gains the new ones."""
     library = library_of(posts, catalogue)
     vectors = await_vectors(library, encoder.width, encoder.spread)
     pages = {
@@ -153,7 +156,7 @@ def embedded_library(
         ITEM: {library.items.find(item): Page(title, item, text) for item, (title, text) in (catalogue or {}).items()},
         TAG: tag_pages(library, vectors.waiting(TAG)) or {},
     }
-    known: dict[int, bytes] = {}
+    known = {} if known is None else known
     for kind in KINDS:
         worded = {id: page for id, page in pages[kind].items() if page.title or page.text}
         vectors.supply(*make(encoder, vectors.waiting(kind), Sources(worded, known)))

@@ -1,7 +1,7 @@
 """Ordinary ways to recommend items, and the second paper's three, learned from the public training posts."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,12 +9,15 @@ from tagwise.core.library.corpus import Corpus
 from tagwise.core.model.stored import Groups
 from tagwise.core.numeric.arrays import Array, Flags, Ints
 from tagwise.core.numeric.matrices import unit_rows
-from tagwise.evaluation.ranking import best, joined
+from tagwise.evaluation.peers.collaborative import Scorer, scorers
+from tagwise.evaluation.peers.ranking import best, joined
 
 ItemBaseline = Callable[[int, int], Array]
 """(user, n) to item ids. An unknown user is -1."""
 
 NEIGHBOURS = 50
+MAX_MODELLED = 4000
+"""EASE costs the cube of the number of users."""
 
 
 class ItemBaselines:
@@ -33,6 +36,20 @@ class ItemBaselines:
             "community popularity": self.community_popular,
             "random": self.random,
         }
+
+    def modelled(self, asked: Array) -> dict[str, ItemBaseline]:
+        """Fit the collaborative models to these users, and to as many others as there is room for."""
+        saved = self._public.user_items
+        users = np.random.default_rng(self._seed).permutation(np.flatnonzero(np.diff(saved.indptr)))
+        saved = saved[users[np.argsort(~np.isin(users, asked), kind="stable")[:MAX_MODELLED]]]
+        items = np.unique(saved.indices)
+        return {name: partial(self._by, scorer, items) for name, scorer in scorers(saved[:, items], self._seed)}
+
+    def _by(self, scorer: Scorer, items: Array, user: int, n: int) -> Array:
+        own = self._items_of(user)
+        places = np.searchsorted(items, own).clip(max=len(items) - 1)
+        scores = np.where(self._hidden[items], 0, scorer(places[items[places] == own]))
+        return joined(n, self._first_new(user, best(items, scores, n + len(own)), n), self.most_popular(user, n))
 
     def most_popular(self, user: int, n: int) -> Array:
         return self._first_new(user, self._ranking(-1), n)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array
+from tagwise.core.numeric.arrays import Array, Doubles
 
 
 def best(keys: Array, scores: Array, n: int) -> Array:
@@ -10,6 +10,12 @@ def best(keys: Array, scores: Array, n: int) -> Array:
     floor = np.partition(scores, -n)[-n] if len(scores) > n else 0
     contenders = np.flatnonzero((scores > 0) & (scores >= floor))
     return np.asarray(keys[contenders[np.argsort(-scores[contenders], kind="stable")[:n]]])
+
+
+def summed(keys: Array, weights: Array) -> tuple[Array, Doubles]:
+    """The distinct keys, and the sum of each one's weights."""
+    distinct, position = np.unique(keys, return_inverse=True)
+    return distinct, np.bincount(position, weights).astype(np.float64)
 
 
 def joined(n: int, *rankings: Array) -> Array:

@@ -12,7 +12,7 @@ from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.numeric.arrays import Array, Doubles
 from tagwise.core.numeric.matrices import unit_rows
-from tagwise.evaluation.ranking import best, joined
+from tagwise.evaluation.peers.ranking import best, joined, summed
 
 TagBaseline = Callable[[int, int, float, int], Array]
 """(user, item, time, n) to tag ids. An unknown user or item is -1."""
@@ -75,16 +75,24 @@ class TagBaselines:
             n, self._top(n, self._shares(posts[nearest], cosine[nearest])), self._ranked(n, self._shares(posts))
         )
 
+    def next_tags(self, user: int, cue: int, n: int) -> Array:
+        """Rules from one tag with no thresholds: the user's own, then everyone's, then the user's commonest tags."""
+        posts = self._library.user_posts[user]
+        lengths, tags = self._library.posts.tags.take(posts)
+        own, everyone = np.repeat(posts, lengths)[tags == cue], self._together[cue]
+        sources = self._shares(own), (everyone.indices, everyone.data), self._shares(posts)
+        return joined(n + 1, np.array([cue]), *(self._top(n + 1, source) for source in sources))[1:]
+
     def _on_item(self, item: int) -> _Weights:
         return self._shares(self._library.item_posts[item])
 
     def _shares(self, posts: Array, weights: Array | None = None) -> _Weights:
         lengths, tags = self._library.posts.tags.take(posts)
-        distinct, sums = _summed(tags, np.ones(len(tags)) if weights is None else np.repeat(weights, lengths))
+        distinct, sums = summed(tags, np.ones(len(tags)) if weights is None else np.repeat(weights, lengths))
         return distinct, sums / sums.sum() if len(sums) else sums
 
     def _top(self, n: int, *parts: _Weights) -> Array:
-        tags, scores = _summed(*map(np.concatenate, zip(*parts, strict=True)))
+        tags, scores = summed(*map(np.concatenate, zip(*parts, strict=True)))
         by_use = np.argsort(-self._library.vocabulary.public[tags], kind="stable")
         return best(tags[by_use], scores[by_use], n)
 
@@ -94,8 +102,3 @@ class TagBaselines:
     def _popular(self, n: int) -> Array:
         tags = self._library.vocabulary.popular()
         return best(tags, self._library.vocabulary.public[tags], n)
-
-
-def _summed(keys: Array, weights: Array) -> _Weights:
-    distinct, position = np.unique(keys, return_inverse=True)
-    return distinct, np.bincount(position, weights).astype(np.float64)
