@@ -1,3 +1,6 @@
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from tagwise.errors import Invalid
@@ -5,6 +8,7 @@ from tagwise.records import CatalogueEntry
 from tagwise.services import catalogue, keys, merges, posts
 from tagwise.services.jobs import queueing
 from tagwise.services.jobs.leases import claim
+from tagwise.storage.database import Database
 from tests.support.stored import NAMING_A_USER, dump, query, random_model, save, store_model
 
 
@@ -94,3 +98,16 @@ def test_a_user_who_comes_back_gets_a_new_id(db):
     posts.erase_user(db, "u")
     save(db, "u", "i", ["t"])
     assert query(db, "SELECT id, user_id, item_id FROM posts") == [(1, 1, 1)]
+
+
+def test_erasing_leaves_nothing_in_a_sqlite_file_or_its_log(sqlite_url):
+    with Database(sqlite_url) as db:
+        save(db, "other", "i", ["kept"])
+        for n in range(20):
+            save(db, "secret-user", f"secret-item-{n}", [f"secret-{n}"], text="secret text " * 2000)
+        posts.erase_user(db, "secret-user")
+        path = Path(sqlite_url.removeprefix("sqlite:///"))
+        # By another process, since closing the file here would drop SQLite's locks on it.
+        stored = subprocess.check_output(["cat", path, f"{path}-wal"])
+    assert b"kept" in stored
+    assert b"secret" not in stored

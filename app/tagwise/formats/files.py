@@ -1,6 +1,5 @@
 """Reads a file of any known format."""
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from tagwise.formats.recognition import reader_for
 from tagwise.formats.report import FileReport
 from tagwise.formats.rows import Batches
 from tagwise.formats.source import open_source
+from tagwise.scratch import scratch_folder
 
 
 def read_file(
@@ -25,8 +25,8 @@ def read_file(
 ) -> Batches:
     """The file's rows, as `cleaning.clean` describes them. The report is complete once the last has been taken."""
     sql.execute("SET TimeZone = 'UTC'; SET pandas_analyze_sample = 0")  # An array of objects holds text.
-    with tempfile.TemporaryDirectory(prefix="tagwise-") as scratch:
-        reading = Reading(path, options, Path(scratch), report, sql, progress)
+    with scratch_folder() as scratch:
+        reading = Reading(path, options, scratch, report, sql, progress)
         try:
             source = open_source(path, reading)
             for batch in reader_for(source, reading)(source, reading):

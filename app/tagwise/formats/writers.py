@@ -1,18 +1,18 @@
 """Posts and the catalogue as files that an import reads back."""
 
 import csv
-import json
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from html import escape
 from typing import TextIO
+
+import orjson
 
 from tagwise.formats.options import ExportFormat
 from tagwise.formats.spreadsheet_text import CATALOGUE_HEADER, POST_HEADER, guard
 from tagwise.records import CatalogueEntry, Post, to_micros
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_json = json.JSONEncoder(ensure_ascii=False).encode
+_EPOCH = datetime(1970, 1, 1)
 
 _HTML_HEAD = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
 <META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
@@ -23,9 +23,13 @@ _HTML_HEAD = """<!DOCTYPE NETSCAPE-Bookmark-file-1>
 """
 
 
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
 def iso(time: float | None) -> str | None:
     micros = to_micros(time)
-    return None if micros is None else (_EPOCH + timedelta(microseconds=micros)).isoformat().replace("+00:00", "Z")
+    return None if micros is None else f"{(_EPOCH + timedelta(0, 0, micros)).isoformat()}Z"
 
 
 def write_json_lines(posts: Iterable[Post], out: TextIO) -> None:
@@ -47,17 +51,21 @@ def write_csv(posts: Iterable[Post], out: TextIO) -> None:
     """One tagging a row. A post's title and text stand in its first row."""
     write = _table(POST_HEADER, out)
     for post in posts:
-        time, private, words = iso(post.time), "true" if post.private else "false", (post.title, post.text)
+        user, item, time, private = guard(post.user), guard(post.item), iso(post.time), str(post.private).lower()
+        title, text = _guarded(post.title, post.text)
         for tag in post.tags or ("",):
-            write(post.user, post.item, tag, time, private, *words)
-            words = None, None
+            write((user, item, guard(tag), time, private, title, text))
+            title = text = ""
 
 
-def _table(header: list[str], out: TextIO) -> Callable[..., object]:
+def _table(header: list[str], out: TextIO) -> Callable[[Iterable[str | None]], object]:
     # Every cell is quoted: where a spreadsheet splits at semicolons, `a;=1` would otherwise start a formula.
     csv.writer(out).writerow(header)
-    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    return lambda *cells: writer.writerow([guard(cell or "") for cell in cells])
+    return csv.writer(out, quoting=csv.QUOTE_ALL).writerow
+
+
+def _guarded(*cells: str | None) -> list[str]:
+    return [guard(cell) if cell else "" for cell in cells]
 
 
 def write_html(posts: Iterable[Post], out: TextIO) -> None:
@@ -87,6 +95,6 @@ def write_catalogue(entries: Iterable[CatalogueEntry], format: ExportFormat, out
     if format is ExportFormat.CSV:
         write = _table(CATALOGUE_HEADER, out)
         for item, title, text, tags, time in rows:
-            write(item, title, text, _json(tags) if tags else None, time)
+            write(_guarded(item, title, text, _json(tags) if tags else None, time))
     else:
         out.writelines(_json(dict(zip(CATALOGUE_HEADER, row, strict=True))) + "\n" for row in rows)

@@ -44,6 +44,13 @@ def begin_write(connection: sa.Connection, wait: float) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
+def empty_log(connection: sa.Connection) -> None:
+    """Have SQLite drop the old pages in its write-ahead log, unless a long read needs them. Later writes reuse it."""
+    if not is_postgres(connection):
+        connection.exec_driver_sql("PRAGMA busy_timeout = 500")
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def lock_schema(connection: sa.Connection) -> None:
     """Keep other migrations out until commit. A write transaction on SQLite does so already."""
     if is_postgres(connection):

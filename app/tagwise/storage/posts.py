@@ -65,7 +65,10 @@ def items_of(connection: sa.Connection, user: str) -> Sequence[str]:
 
 def find_posts(connection: sa.Connection, pairs: Collection[tuple[str, str]]) -> dict[int, Post]:
     """The stored posts among these (user, item) pairs."""
-    ids = _find_ids(connection, pairs)
+    return posts_by_id(connection, _find_ids(connection, pairs))
+
+
+def posts_by_id(connection: sa.Connection, ids: Collection[int]) -> dict[int, Post]:
     return read_posts(connection, among(connection, posts.c.id, ids)) if ids else {}
 
 

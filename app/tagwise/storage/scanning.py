@@ -19,16 +19,21 @@ def scan_integers(
     where: Any = True,
     at_once: int = IDS_AT_ONCE,
 ) -> Iterator[list[Longs]]:
-    """Columns as arrays, a range of `key` at a time. None may hold a NULL.
+    """Columns as arrays, a range of `key` at a time."""
+    for start in range(0, _limit(connection, key), at_once):
+        found = read_integers(connection, key, *columns, where=sa.and_(key >= start, key < start + at_once, where))
+        if len(found[0]):
+            yield found
+
+
+def read_integers(connection: sa.Connection, *columns: sa.ColumnElement[Any], where: Any) -> list[Longs]:
+    """Columns as arrays, in any one order. None may hold a NULL.
 
     The database joins each column into one string and numpy parses it, so no row becomes a Python object.
     """
-    joined = (sa.func.aggregate_strings(sa.cast(column, sa.Text), ",") for column in (key, *columns))
-    query = sa.select(*joined).where(key >= sa.bindparam("start"), key < sa.bindparam("end"), where)
-    for start in range(0, _limit(connection, key), at_once):
-        texts = connection.execute(query, {"start": start, "end": start + at_once}).one()
-        if texts[0]:
-            yield [np.fromstring(text, np.int64, sep=",") for text in texts]
+    joined = (sa.func.aggregate_strings(sa.cast(column, sa.Text), ",") for column in columns)
+    texts = connection.execute(sa.select(*joined).where(where)).one()
+    return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
 
 
 def scan_rows(connection: sa.Connection, query: sa.Select[Any], rows: int = ROWS_AT_ONCE) -> Iterator[list[Any]]:

@@ -1,15 +1,14 @@
 """An import that arrives over HTTP. It waits in the database, since the worker may run on another machine."""
 
-import tempfile
 from collections.abc import Iterable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from tagwise.formats.options import ImportOptions
 from tagwise.records import Job
+from tagwise.scratch import scratch_folder
 from tagwise.services.jobs import queueing
 from tagwise.services.jobs.leases import Lease
 from tagwise.settings import Settings
@@ -26,8 +25,8 @@ def run_upload(db: Database, settings: Settings, lease: Lease) -> dict[str, Any]
     from tagwise.services.importing import import_files
 
     options = TypeAdapter(ImportOptions).validate_python(lease.params["options"])
-    with tempfile.TemporaryDirectory(prefix="tagwise-") as folder:
-        path = Path(folder, "upload")  # The sender's name for it is only ever shown.
+    with scratch_folder() as folder:
+        path = folder / "upload"  # The sender's name for it is only ever shown.
         lease.download(path)
         summary = import_files(
             db,

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from tagwise import scratch
 from tagwise.errors import TagwiseError
 from tagwise.records import Job
 from tagwise.services.jobs import retraining
@@ -24,7 +25,7 @@ from tagwise.storage.revisions import Write
 
 POLL_SECONDS = 0.3
 _SWEEP_SECONDS = 60
-"""How often it finishes the deletions of sites that were cut short."""
+"""How often it finishes the deletions of sites that were cut short, and deletes what killed imports have left."""
 _log = logging.getLogger(__name__)
 
 
@@ -63,6 +64,7 @@ def work(settings: Settings, stop: threading.Event) -> None:
                         cancel.set()
                 if time.monotonic() - swept_at > _SWEEP_SECONDS:
                     swept_at = time.monotonic()
+                    scratch.sweep()
                     directory.drop_stores(db, time.time())
             except Exception as error:
                 _note(troubles, error)

@@ -7,11 +7,9 @@ from tagwise.records import Deleted
 from tagwise.services.writing import ordering
 from tagwise.services.writing.checking import POST_WEIGHT, TRANSACTION_WEIGHT
 from tagwise.services.writing.steps import Steps
-from tagwise.storage import erasing, merges, models, names, posts, tombstones
+from tagwise.storage import dialects, erasing, merges, models, names, posts, tombstones
 from tagwise.storage.database import Database
-from tagwise.storage.dialects import among
 from tagwise.storage.revisions import Write, read_state, writing
-from tagwise.storage.schema import posts as post_table
 from tagwise.storage.tombstones import Tombstone
 
 
@@ -40,6 +38,9 @@ def erase_user(db: Database, user: str, modified: float | None = None) -> Steps[
                 found = erasing.erase_user(write, user)
                 break
         yield None
+    if found:
+        with db.connect() as connection:
+            dialects.empty_log(connection)
     yield Deleted(found)
 
 
@@ -50,7 +51,7 @@ def _delete_some(write: Write, user: str, moment: float) -> tuple[float, bool]:
     for id, size in sizes.items():
         if (room := room - POST_WEIGHT - size) >= 0:
             ids.append(id)
-    deleted = posts.read_posts(write.connection, among(write.connection, post_table.c.id, ids)).values()
+    deleted = posts.posts_by_id(write.connection, ids).values()
     latest = max([moment, *(post.modified or moment for post in deleted)])
     # The user's own tombstone stops every write that says when it was made. These keep the others from publishing.
     private = (tombstones.digest(write.state["salt"], user, post.item) for post in deleted if post.private)

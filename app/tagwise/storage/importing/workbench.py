@@ -4,7 +4,6 @@ DuckDB does it within a fixed amount of memory, and several times faster than ei
 a *code*: its rank by first appearance, from which its id follows if it turns out to be new.
 """
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ from tagwise import limits
 from tagwise.core.text.folding import fold
 from tagwise.errors import TooLarge, Unavailable
 from tagwise.records import UNDATED, PostWrite, from_micros
+from tagwise.scratch import scratch_folder
 
 _BATCH = 100_000
 _BATCH_BYTES = 32 << 20
@@ -210,9 +210,9 @@ def too_many_tags(item: str) -> TooLarge:
 
 @contextmanager
 def open_workbench() -> Iterator[Workbench]:
-    with tempfile.TemporaryDirectory(prefix="tagwise-") as folder:
+    with scratch_folder() as folder:
         try:
-            with duckdb.connect(config={**_SETTINGS, "temp_directory": str(Path(folder, "spill"))}) as connection:
+            with duckdb.connect(config={**_SETTINGS, "temp_directory": str(folder / "spill")}) as connection:
                 connection.execute("SET enable_progress_bar = false")
                 yield Workbench(connection, Path(folder))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
