@@ -52,26 +52,25 @@ def connections(process: psutil.Process, postgres: Postgres | None) -> int:
     return sum(file.path.endswith(".db") for file in process.open_files())
 
 
-def measure(url: str, keys: list[str], postgres: Postgres | None) -> dict[str, float]:
-    with Server(url, encoder=ENCODER, access_log=False) as server:
+def measure(url: str, keys: list[str], postgres: Postgres | None, budget: float | None) -> dict[str, float]:
+    with Server(url, encoder=ENCODER, access_log=False, sites_memory_mb=budget) as server:
         http, process, most = server.client, psutil.Process(server.process.pid), 0
 
-        def sweep(path: str, body: dict) -> list[float]:
-            nonlocal most
-            times = []
-            for key in keys:
-                began = time.perf_counter()
-                http.post(f"/users/user-001/{path}", json=body, headers=bearer(key)).raise_for_status()
-                times.append(1000 * (time.perf_counter() - began))
-                most = max(most, connections(process, postgres))
-            return times
+        def timed(key: str, path: str, body: dict) -> float:
+            began = time.perf_counter()
+            http.post(f"/users/user-001/{path}", json=body, headers=bearer(key)).raise_for_status()
+            return 1000 * (time.perf_counter() - began)
 
         while http.get("/admin/status").json().get("encoder", {}).get("state") == "loading":
             time.sleep(0.2)
         empty, question = memory_mb(process.pid), {"title": "Profiling a Python web service"}
-        first, awake = sweep("tags/predict", question), sweep("tags/predict", question)
-        sweep("recommendations", {})
-        writes = sweep("posts", {"item": "https://example.org/new", "tags": ["python"]} | question)
+        first, awake, writes = [], [], []
+        for key in keys:
+            first.append(timed(key, "tags/predict", question))
+            awake.append(timed(key, "tags/predict", question))
+            timed(key, "recommendations", {})
+            writes.append(timed(key, "posts", {"item": "https://example.org/new", "tags": ["python"]} | question))
+            most = max(most, connections(process, postgres))
         # The worker first looks at each site that was written to.
         time.sleep(IDLE_SECONDS + len(keys) / 50)
         before = sum(process.cpu_times()[:2])
@@ -94,6 +93,7 @@ def main(
     sites: int = 1000,
     posts: int = 1000,
     database: Annotated[list[str] | None, typer.Option(help="sqlite or postgresql. Both unless given.")] = None,
+    budget: Annotated[float | None, typer.Option(help="TAGWISE_SITES_MEMORY_MB, if not its default.")] = None,
 ) -> None:
     """Print a Markdown table. The targets for 1,000 sites of 1,000 posts are 1,500 MB, 20 connections and 300 ms."""
     columns = {}
@@ -103,7 +103,7 @@ def main(
             postgres = stack.enter_context(Postgres(durable=True)) if kind == "postgresql" else None
             url = postgres.create("sites") if postgres else f"sqlite:///{folder}/tagwise.db"
             print(f"Making {sites:,} sites on {kind}", file=sys.stderr)
-            columns[kind] = measure(url, make_sites(url, folder, sites, posts), postgres)
+            columns[kind] = measure(url, make_sites(url, folder, sites, posts), postgres, budget)
     print(f"| {sites:,} sites of {posts:,} posts | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for name in next(iter(columns.values())):
         print(f"| {name} | {' | '.join(f'{round(column[name], 1):,g}' for column in columns.values())} |")
