@@ -45,7 +45,8 @@ def demo(
             TAGWISE_DATABASE_URL=f"sqlite:///{folder}/demo.db", TAGWISE_ADMIN_KEY=key, TAGWISE_AUTO_MIGRATE="true"
         )
         with reserved(host, port) as port:
-            examples = _examples(_prepare(files, user, Path(folder)))
+            key = _key_of_site() or key
+        examples = _examples(_prepare(files, user, Path(folder)))
         answered = []
 
         def on_ready(address: str) -> None:
@@ -76,6 +77,22 @@ def reserved(host: str, port: int | None, usual: int = 8000) -> Iterator[int]:
             listener = stack.enter_context(bound(host, 0))
         listener.listen()
         yield listener.getsockname()[1]
+
+
+def _key_of_site() -> str | None:
+    """Make the site that `--site` names, and its admin key."""
+    from tagwise.services.keys import create_key
+    from tagwise.services.opening import open_installation
+    from tagwise.services.sites import create_site
+    from tagwise.settings import load_settings
+    from tagwise.sites import DEFAULT_SITE
+
+    settings = load_settings()
+    if settings.site is None or settings.site == DEFAULT_SITE:
+        return None
+    with open_installation(settings) as db:
+        site = create_site(db, settings.site)
+        return create_key(db.of(site.name, site.store), "admin")[1]
 
 
 def _prepare(files: list[Path] | None, user: str, folder: Path) -> "Post":
