@@ -131,6 +131,17 @@ class Merges(TypedDict):
     merges: list[Merge]
 
 
+class OfficialTag(TypedDict):
+    tag: Annotated[str, Field(examples=["gdpr"])]
+    description: Annotated[str | None, Field(examples=["European privacy law"])]
+
+
+class Vocabulary(TypedDict):
+    tags: list[OfficialTag]
+    closed: bool
+    blocked: Annotated[list[str], Field(examples=[["misc"]])]
+
+
 SiteName = Annotated[str, Field(description="`default` is the site that every installation has.", examples=["acme"])]
 
 

@@ -61,6 +61,8 @@ ALLOWED = {
     "GET /users": ADMIN,
     "POST /admin/tags/merge": ADMIN,
     "GET /admin/tags/merges": ADMIN,
+    "PUT /admin/vocabulary": ADMIN,
+    "GET /admin/vocabulary": ADMIN,
     "DELETE /admin/tags/merges/{id}": ADMIN,
     "GET /key": ANY_KEY,
     "POST /admin/keys": WRITE,

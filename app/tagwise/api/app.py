@@ -25,6 +25,7 @@ ROUTERS = [
     "vocabulary",
     "users",
     "merges",
+    "curation",
     "keys",
     "sites",
     "connectors",

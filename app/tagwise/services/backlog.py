@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from tagwise.errors import NotFound
 from tagwise.records import check_item, check_user, clean_tags
-from tagwise.services.listing import Listed, listed, position_of
+from tagwise.services.listing import Listed, listed
 from tagwise.storage import backlog, posts
+from tagwise.storage.cursors import cursor_after, position_of
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import writing
 
@@ -21,12 +22,12 @@ class Backlog:
 
 def list_backlog(db: Database, user: str, *, limit: int, cursor: str | None = None, rejected: bool = False) -> Backlog:
     """A page of the untagged posts that wait for review, or of those that were set aside, the last created first."""
-    where = backlog.backlog_of(check_user(user), rejected) & backlog.before(position_of(cursor))
     with db.snapshot() as connection:
+        where = backlog.backlog_of(check_user(user), rejected) & backlog.before(position_of(connection, user, cursor))
         found = posts.read_posts(connection, where, limit + 1, newest_first=True)
         sizes = [backlog.count_posts(connection, backlog.backlog_of(user, aside)) for aside in (False, True)]
         page = listed(connection, found)[:limit]
-    return Backlog(page, str(page[-1].id) if len(found) > limit else None, *sizes)
+        return Backlog(page, cursor_after(connection, user, page[-1].id) if len(found) > limit else None, *sizes)
 
 
 def reject_tags(db: Database, user: str, item: str, tags: Sequence[str]) -> None:

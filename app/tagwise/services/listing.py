@@ -1,14 +1,13 @@
 """A user's posts as a person reads them: with the catalogue's titles, and found by their words."""
 
-import re
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from tagwise.core.text.folding import skeleton
-from tagwise.errors import Invalid
-from tagwise.records import Post, check_user, is_id
+from tagwise.records import Post, check_user
 from tagwise.storage import backlog, catalogue, posts
+from tagwise.storage.cursors import cursor_after, position_of
 from tagwise.storage.database import Database
 
 POSTS_A_READ = 250
@@ -28,14 +27,6 @@ class Listed:
         return "\n".join(filter(None, (post.title or self.catalogue_title, post.item, *post.tags, post.text)))
 
 
-def position_of(cursor: str | None) -> int | None:
-    if not cursor:
-        return None
-    if not (re.fullmatch("[0-9]{1,10}", cursor) and is_id(int(cursor))):
-        raise Invalid("is not the `next` of an earlier page", "cursor")
-    return int(cursor)
-
-
 def listed(connection: sa.Connection, found: dict[int, Post]) -> list[Listed]:
     entries = catalogue.read_items(connection, [post.item for post in found.values()])
     rejected = backlog.rejections_on(connection, found)
@@ -50,19 +41,19 @@ def search_posts(
     The words are compared here, since the two databases do not fold case and accents alike.
     """
     wanted = [skeleton(word) for word in query.split()]
-    theirs, position = backlog.posts_by(check_user(user)), position_of(cursor)
+    theirs = backlog.posts_by(check_user(user))
     size = POSTS_A_READ if wanted else limit + 1
     matches: list[Listed] = []
     searched = 0
     with db.snapshot() as connection:
+        position = position_of(connection, user, cursor)
         while found := posts.read_posts(connection, theirs & backlog.before(position), size, newest_first=True):
             for entry in listed(connection, found):
                 words = entry.words()
-                if searched > SEARCHED_CHARACTERS:
-                    return matches, str(position)
-                if _holds(words, wanted):
-                    if len(matches) == limit:
-                        return matches, str(position)
+                found_here = searched <= SEARCHED_CHARACTERS and _holds(words, wanted)
+                if position is not None and (searched > SEARCHED_CHARACTERS or (found_here and len(matches) == limit)):
+                    return matches, cursor_after(connection, user, position)
+                if found_here:
                     matches.append(entry)
                 position, searched = entry.id, searched + len(words)
     return matches, None

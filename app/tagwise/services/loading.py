@@ -11,9 +11,11 @@ from tagwise.core.model.served import ServedModel
 from tagwise.core.model_format import open_model
 from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
+from tagwise.services.vocabulary import curation_of
 from tagwise.storage import keys, loading, merges, model_rows, models
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import read_state, writing
+from tagwise.storage.vocabulary import StoredVocabulary, read_vocabulary
 
 _log = logging.getLogger(__name__)
 
@@ -22,6 +24,7 @@ _log = logging.getLogger(__name__)
 class Snapshot:
     library: Library
     aliases: dict[int, merges.Alias]
+    vocabulary: StoredVocabulary
     keys: dict[str, Key]
     revision: int
     changed_posts: int
@@ -32,9 +35,11 @@ def load_snapshot(db: Database) -> Snapshot:
     builder = LibraryBuilder()
     with db.snapshot() as connection:
         state, aliases, known = read_state(connection), merges.read_aliases(connection), keys.read_keys(connection)
+        vocabulary = read_vocabulary(connection)
         loading.fill(connection, builder, aliases)
     library = loading.finish(builder, aliases)
-    return Snapshot(library, aliases, known, state.revision, state.changed_posts, state.erasures)
+    library.curate(curation_of(vocabulary, aliases))
+    return Snapshot(library, aliases, vocabulary, known, state.revision, state.changed_posts, state.erasures)
 
 
 def load_library(db: Database) -> Library:

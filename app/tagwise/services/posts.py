@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tagwise import limits, records
 from tagwise.errors import Invalid, NotFound
 from tagwise.records import Deleted, Deletion, Page, Post, PostWrite, Written
-from tagwise.services.listing import position_of
 from tagwise.services.writing import checking, erasing, planning, steps
 from tagwise.storage import posts as stored
+from tagwise.storage.cursors import cursor_after, position_of
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import writing
 
@@ -47,8 +47,9 @@ def list_posts(db: Database, user: str, *, limit: int = 100, cursor: str | None 
     if not 1 <= limit <= limits.MAX_PAGE:
         raise Invalid(f"must be from 1 to {limits.MAX_PAGE:,}", "limit")
     with db.snapshot() as connection:
-        found = stored.posts_of(connection, user, limit + 1, position_of(cursor), untagged)
-    return Page(list(found.values())[:limit], str(list(found)[limit - 1]) if len(found) > limit else None)
+        found = stored.posts_of(connection, user, limit + 1, position_of(connection, user, cursor), untagged)
+        more = cursor_after(connection, user, list(found)[limit - 1]) if len(found) > limit else None
+    return Page(list(found.values())[:limit], more)
 
 
 def get_post(db: Database, user: str, item: str) -> Post:

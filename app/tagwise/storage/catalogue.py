@@ -76,7 +76,7 @@ def _save_tags(write: Write, tags: dict[int, tuple[str, ...]]) -> None:
 
 
 def hidden_items(connection: sa.Connection) -> list[str]:
-    return list(connection.scalars(sa.select(items.c.name).where(items.c.hidden).order_by(items.c.id)))
+    return sorted(connection.scalars(sa.select(items.c.name).where(items.c.hidden)))
 
 
 def set_dismissed(write: Write, user: str, item: str, dismissed: bool) -> None:
@@ -93,7 +93,7 @@ def set_dismissed(write: Write, user: str, item: str, dismissed: bool) -> None:
 
 
 def dismissed_items(connection: sa.Connection, user: str) -> list[str]:
-    return list(connection.scalars(_dismissed_by(user).order_by(items.c.id)))
+    return sorted(connection.scalars(_dismissed_by(user)))
 
 
 def _dismissed_by(user: str) -> sa.Select[str]:

@@ -11,12 +11,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from tagwise.records import Key
-from tagwise.storage import catalogue, keys, views
+from tagwise.storage import catalogue, keys, views, vocabulary
 from tagwise.storage.database import Database
 from tagwise.storage.dialects import among, where_among
 from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import changes, dismissals, items, posts, spellings, taggings, users
 from tagwise.storage.views import View
+from tagwise.storage.vocabulary import StoredVocabulary
 
 _TAGS = (
     sa.select(taggings.c.post_id, spellings)
@@ -49,6 +50,7 @@ class Changes:
     """All that each logged viewer has."""
     dismissals: dict[tuple[int, int], bool] = field(default_factory=dict)
     keys: dict[str, Key] = field(default_factory=dict)
+    vocabulary: StoredVocabulary | None = None
 
 
 def read_revision(db: Database) -> int:
@@ -86,6 +88,8 @@ def _read_rows(connection: sa.Connection, found: Changes) -> None:
         found.views = views.read_views(connection, logged["view"])
     found.users = _by_id(connection, _USERS, {user for user, _ in pairs} | logged["view"])
     found.items = _by_id(connection, _ITEMS, logged["item"] | {item for _, item in pairs})
+    if logged["vocabulary"]:
+        found.vocabulary = vocabulary.read_vocabulary(connection)
     if logged["key"]:
         found.keys = keys.read_keys(connection, logged["key"])
 

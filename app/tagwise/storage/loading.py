@@ -56,6 +56,7 @@ def _seconds(micros: Longs) -> Doubles:
 def finish(builder: LibraryBuilder, aliases: dict[int, Alias]) -> Library:
     """Build the library. This is slow and needs no database, so it is done after the snapshot has been let go."""
     library = builder.build()
+    library.merged = {tag: alias.tag for tag, alias in aliases.items()}
     for alias in aliases.values():
         library.alias(alias.name, alias.tag)
     return library

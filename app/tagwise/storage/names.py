@@ -14,6 +14,7 @@ from tagwise.storage.schema import (
     items,
     merged_tags,
     merges,
+    official_tags,
     posts,
     spellings,
     taggings,
@@ -64,7 +65,9 @@ def forget_unused_items(connection: sa.Connection, ids: Collection[int]) -> None
 
 def forget_unused_spellings(connection: sa.Connection, ids: Collection[int]) -> None:
     if ids:
-        unused = (_absent(spellings.c.id, table.c.spelling_id) for table in (taggings, entry_tags, merges))
+        unused = (
+            _absent(spellings.c.id, table.c.spelling_id) for table in (taggings, entry_tags, merges, official_tags)
+        )
         forget = spellings.delete().where(among(connection, spellings.c.id, ids), *unused)
         forget_unused_tags(connection, set(connection.scalars(forget.returning(spellings.c.tag_id))))
 

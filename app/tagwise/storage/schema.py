@@ -177,6 +177,13 @@ merges = Table("merges", metadata, _key("id"), _required("spelling_id", Integer)
 
 merged_tags = Table("merged_tags", metadata, _key("tag_id"), _required("merge_id", Integer))
 
+official_tags = Table(
+    "official_tags", metadata, _key("spelling_id"), _required("position", Integer), Column("description", Text)
+)
+
+# One row, or none before a vocabulary is first stored.
+vocabulary = Table("vocabulary", metadata, _key("id"), _required("closed", Boolean), _required("blocked", JSON))
+
 keys = Table(
     "api_keys",
     metadata,

@@ -6,6 +6,7 @@ import time
 from typing import Annotated, Any, Literal
 from xml.etree import ElementTree
 
+import numpy as np
 from fastapi import Query
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
@@ -17,6 +18,7 @@ from tagwise.api.routes.predictions import suggest
 from tagwise.api.routing import Router, needs
 from tagwise.core.library.library import Library
 from tagwise.core.library.tally import unpacked
+from tagwise.core.numeric.selection import best_by_code
 from tagwise.core.tags.queries import TagQuery
 from tagwise.records import is_dotted
 
@@ -78,7 +80,8 @@ def _popular(library: Library, user: str, url: str) -> list[str]:
     if item < 0:
         return []
     tags, counts = unpacked(library.item_tags[item])
-    commonest = tags[(-counts).argsort(kind="stable")[:_MOST_TAGS]]
+    merits = np.where(library.vocabulary.visible[tags], counts, -1).astype(np.float32)
+    commonest = tags[best_by_code(merits, tags, library.lexicon.tags.codes, _MOST_TAGS)]
     return library.vocabulary.spell_many(commonest, library.users.find(user))
 
 

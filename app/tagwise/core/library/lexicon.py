@@ -104,6 +104,7 @@ class Lexicon:
             self._phrases.link(tag)
 
     def cover(self, spelling: int, tag: int) -> None:
+        tag += 1  # The last id stays unused.
         self.tag_of = grown(self.tag_of, spelling + 1, -1)
         self.variant = grown(self.variant, spelling + 1)
         self.skeleton = grown(self.skeleton, tag + 1)

@@ -77,6 +77,8 @@ class Library:
         self.vocabulary = Vocabulary(lexicon, corpus, spelled)
         self.vectors = Vectors()
         self.tagged = Tagged(corpus)
+        self.merged: dict[int, int] = {}
+        """The tag that each merged tag counts as."""
         self._leaders = Leaders(POPULAR_ITEMS)
 
     @property

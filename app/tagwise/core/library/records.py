@@ -54,6 +54,7 @@ class Catalogue:
     """The same for each page, by any of its addresses."""
 
     def cover(self, size: int) -> None:
+        size += 1  # The last id stays unused.
         self.time = grown(self.time, size, UNDATED)
         self.entered, self.barred = grown(self.entered, size), grown(self.barred, size)
         self.listed, self.hidden = grown(self.listed, size), grown(self.hidden, size)

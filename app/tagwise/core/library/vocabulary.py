@@ -9,11 +9,10 @@ import numpy as np
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon, skeleton_code
-from tagwise.core.library.pool import grown
 from tagwise.core.library.spellings import Spellings
 from tagwise.core.library.user_counts import UserCounts
 from tagwise.core.library.voices import Voices
-from tagwise.core.numeric.arrays import Array, Flags, Ints
+from tagwise.core.numeric.arrays import Array, Flags, Ints, lengthened
 
 POPULAR_TAGS = 24
 
@@ -62,10 +61,10 @@ class Vocabulary:
             tag = lexicon.tag_of.item(spelling)
             if tag not in self.official:
                 self.official[tag], self._official_spelling[tag] = description, spelling + 1
-        self.permitted: Flags = self._official_spelling > 0 if curation.closed else lexicon.skeleton[:size] != 0
+        self.permitted: Flags = self._official_spelling > 0 if curation.closed else lexicon.skeleton != 0
         """Whether the site lets each tag be offered or named at all."""
         if curation.blocked:
-            self.permitted &= ~np.isin(lexicon.skeleton[:size], list(curation.blocked))
+            self.permitted &= ~np.isin(lexicon.skeleton, list(curation.blocked))
         self.visible: Flags = np.zeros(size, np.bool_)
         """Whether everyone may see each tag: it is permitted, and official or on a public post."""
         self._settle(np.flatnonzero(self.public | self._official_spelling))
@@ -79,8 +78,8 @@ class Vocabulary:
         size = len(self.lexicon.skeleton)
         if size > len(self.uses):
             self.voices.cover(size)
-            self.uses, self._official_spelling = grown(self.uses, size), grown(self._official_spelling, size)
-            self.permitted, self.visible = grown(self.permitted, size), grown(self.visible, size)
+            self.uses, self._official_spelling = lengthened(self.uses, size), lengthened(self._official_spelling, size)
+            self.permitted, self.visible = lengthened(self.permitted, size), lengthened(self.visible, size)
         self._spellings.cover()
         if tag not in self.official:
             self.permitted[tag] = not (self.curation.closed or self.lexicon.skeleton.item(tag) in self.curation.blocked)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tagwise.core.library.pool import Pool, Ragged, grown
-from tagwise.core.numeric.arrays import Array, Floats, Ints, offsets
+from tagwise.core.numeric.arrays import Array, Floats, Ints, lengthened, offsets
 from tagwise.core.numeric.compiling import bulk_kernel, kernel
 
 SLACK = 2
@@ -91,8 +91,8 @@ class Voices:
         """Each tag's public posts, less those by which one account exceeds its allowance."""
 
     def cover(self, tags: int) -> None:
-        self.lead = Lead(*(grown(terms, tags) for terms in self.lead))
-        self.public, self.heard = grown(self.public, tags), grown(self.heard, tags)
+        self.lead = Lead(*(lengthened(terms, tags) for terms in self.lead))
+        self.public, self.heard = lengthened(self.public, tags), lengthened(self.heard, tags)
 
     def count(self, user: int, tags: Ints, uses: Ints, step: int) -> bool:
         """Add or remove a public post, after which its author has `uses` of its tags.

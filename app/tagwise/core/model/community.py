@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from tagwise.core.model.relabelling import Relabelling
 from tagwise.core.model.stored import ItemVectors
 from tagwise.core.numeric.arrays import NO_IDS, NO_WEIGHTS, Floats, Ints, Sparse, offsets
 from tagwise.core.numeric.matrices import top_of, unit_rows
@@ -37,6 +38,11 @@ def _community_of(item: Ints, tag: Ints, weight: Floats) -> Community:
     holders = top_of(unit.T, ITEMS_A_TAG)
     vectors = Sparse(unit.indptr.astype(np.int32), tag.copy(), unit.data)
     return Community(item[starts], vectors, tags, iif, holders.indptr.astype(np.int32), item[starts][holders.indices])
+
+
+def relabelled(community: Community, relabelling: Relabelling) -> Community:
+    (indptr, tags, weights), _ = relabelling.keys(community.vectors)
+    return _community_of(np.repeat(community.items, np.diff(indptr)), tags, weights)
 
 
 def communities_of(vectors: ItemVectors) -> list[Community]:

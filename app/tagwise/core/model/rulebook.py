@@ -38,6 +38,12 @@ class Rulebook(NamedTuple):
             np.ascontiguousarray(rules.confidence, np.float32),
         )
 
+    def rules(self) -> Rules:
+        each = np.diff(self.starts)
+        owner = np.repeat(np.arange(len(self.scopes) - 1, dtype=np.int32), np.diff(self.scopes))
+        cues = np.repeat(self.antecedents, each, axis=0)
+        return Rules(np.repeat(owner, each), cues, self.consequent, self.posts, self.confidence)
+
 
 @inlined
 def rules_for(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, int]:

@@ -1,20 +1,21 @@
 """A model as serving reads it: checked, and indexed for kernels."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tagwise.core.library.library import Library
 from tagwise.core.library.tally import COUNT
-from tagwise.core.model.checking import check_sparse, check_weights, require
-from tagwise.core.model.community import NO_COMMUNITY, Community, communities_of
+from tagwise.core.model.checking import check_ids, check_sparse, check_weights, require
+from tagwise.core.model.community import NO_COMMUNITY, Community, communities_of, relabelled
 from tagwise.core.model.factors import Factors
 from tagwise.core.model.options import MAX_ANTECEDENT
+from tagwise.core.model.relabelling import Relabelling
 from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.stored import Groups, Rules, StoredModel, UserWeights
-from tagwise.core.model.tables import Kind, Table, read_array, read_arrays, read_table
+from tagwise.core.model.tables import HoldsTags, Kind, Table, read_array, read_arrays, read_table
 from tagwise.core.model.tag_statistics import TagStatistics
 from tagwise.core.numeric.arrays import NO_IDS, NO_WEIGHTS, Floats, Ints, Longs, Sparse, offsets, span_of, value_of
 from tagwise.core.numeric.compiling import kernel
@@ -78,6 +79,8 @@ class ServedModel:
     factors: Factors = field(default_factory=Factors.empty)
     tables: dict[str, Any] = field(default_factory=dict)
     """What single signals have learned, and the fitted blends, by name."""
+    merged: Mapping[int, int] = field(default_factory=dict)
+    """The merges that its tags reflect: the target of each merged tag."""
 
     @classmethod
     def none(cls) -> "ServedModel":
@@ -92,6 +95,9 @@ class ServedModel:
         links: dict[str, Any] = {name: _read_sparse(stored, name, limit) for name, limit in key_limits.items()}
         iuf = read_array(arrays, "iuf", NO_WEIGHTS)
         check_weights(iuf, "iuf")
+        merged = read_array(arrays, "merged", np.zeros((0, 2), np.int32))
+        require(merged.shape[1] == 2, "the merges are not pairs")
+        check_ids(merged, 2**31, "the merges")
         return cls(
             number,
             stored.summary,
@@ -104,7 +110,30 @@ class ServedModel:
             tags=read_table(arrays, "tags", TagStatistics, limits),
             factors=read_table(arrays, "factors", Factors, limits),
             tables={name: read_table(arrays, name, kind, limits) for name, kind in kinds},
+            merged=dict(merged.tolist()),
             **links,
+        )
+
+    def after_merges(self, merged: Mapping[int, int]) -> "ServedModel":
+        """The same model for a library in which other merges hold, so that a renamed tag keeps all that was learned."""
+        if merged == self.merged or not len(self.iuf):
+            return replace(self, merged=merged)
+        relabelling = Relabelling(self.merged, merged, self.tags.breadth * self.tags.stickiness)
+        return replace(
+            self,
+            merged=merged,
+            rulebooks=tuple(Rulebook.of(relabelling.rules(book.rules())) for book in self.rulebooks),
+            stereotype_centroids=relabelling.rows(self.stereotype_centroids),
+            community_centroids=relabelling.rows(self.community_centroids),
+            iuf=relabelling.values(self.iuf),
+            communities=tuple(relabelled(community, relabelling) for community in self.communities),
+            tags=TagStatistics._make(map(relabelling.values, self.tags)),
+            profiles=relabelling.keys(self.profiles)[0],
+            items_by_tag=relabelling.rows(self.items_by_tag),
+            tables={
+                name: table.relabelled(relabelling) if isinstance(table, HoldsTags) else table
+                for name, table in list(self.tables.items())
+            },
         )
 
     def __getitem__(self, table: Table[Kind]) -> Kind:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.model.checking import DamagedModel, IdLimits, require
+from tagwise.core.model.relabelling import Relabelling
 from tagwise.core.numeric.arrays import Array
 from tagwise.core.numeric.shards import Runner
 
@@ -32,6 +33,13 @@ class Arrays(Protocol):
 
     def check(self, limits: IdLimits) -> None:
         """Raise DamagedModel for anything that would lead a kernel out of bounds."""
+
+
+@runtime_checkable
+class HoldsTags(Protocol):
+    """A table that names tags, and so has to follow their merges."""
+
+    def relabelled(self, relabelling: Relabelling) -> Self: ...
 
 
 Kind = TypeVar("Kind", bound=Arrays)

@@ -65,10 +65,21 @@ def position_of(ordered: Array, value: int) -> int:
 
 @inlined
 def value_of(values: Array, at: int, default: float) -> float:
-    """A learned value for an id that may be newer than the model."""
-    return values[at] if 0 <= at < len(values) else default
+    """A learned value for an id that may be newer than the model.
+
+    The last id of a library is never in use, so its value is that of anything of which nothing was learned. A new id
+    takes it too, or an answer would tell it from one that was somebody's private one at the last training.
+    """
+    return values[min(at, len(values) - 1)] if at >= 0 and len(values) else default
 
 
 def offsets(lengths: Array) -> Longs:
     """CSR row starts for rows of these lengths."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def lengthened(array: Array, size: int) -> Array:
+    """A copy with zeros up to exactly `size` entries, for an array that has to keep in step with another."""
+    longer = np.zeros(size, array.dtype)  # Untouched zeros take no memory.
+    longer[: len(array)] = array
+    return longer

@@ -9,6 +9,7 @@ from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Ragged, row_of
 from tagwise.core.model.checking import IdLimits, check_lengths, check_order, check_sparse
+from tagwise.core.model.relabelling import Relabelling
 from tagwise.core.model.tables import Table, TrainingData
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, offsets
 from tagwise.core.numeric.compiling import bulk_kernel
@@ -41,6 +42,10 @@ class WordTable(NamedTuple):
         check_sparse(Sparse(self.indptr, self.tags, self.share), limits.tags, "the words' tags")
         check_lengths("the words", self.words, self.rarity, self.indptr[1:])
         check_lengths("the words' tags", self.tags, self.weight)
+
+    def relabelled(self, relabelling: Relabelling) -> "WordTable":
+        shares, strongest = relabelling.keys(Sparse(self.indptr, self.tags, self.share))
+        return WordTable(self.words, self.rarity, *shares, self.weight[strongest])
 
 
 @bulk_kernel

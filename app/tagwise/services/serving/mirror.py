@@ -8,6 +8,7 @@ from tagwise.core.library.views import OPENED
 from tagwise.records import UNDATED, from_micros
 from tagwise.services.keys import Keyring
 from tagwise.services.loading import Snapshot
+from tagwise.services.vocabulary import curation_of
 from tagwise.settings import Settings
 from tagwise.storage.following import Changes
 
@@ -36,7 +37,7 @@ class Mirror:
         """Whether it has missed changes, and so may hold what has been deleted."""
         self.failed = False
         """Whether a change broke off in the middle. Its library may then be neither asked nor changed again."""
-        self._aliases = snapshot.aliases
+        self._aliases, self._vocabulary = snapshot.aliases, snapshot.vocabulary
 
     def apply(self, changes: Changes, listener: Listener | None = None) -> Iterator[None]:
         """Take up the changes. At each yield the library is whole, so that a caller can serve requests between."""
@@ -55,6 +56,9 @@ class Mirror:
         # Removals come first, since a removed name or post may have come back under a new id.
         yield from self._remove(changes)
         yield from self._put_names(changes)
+        if changes.vocabulary:
+            self._vocabulary = changes.vocabulary
+            self.library.curate(curation_of(self._vocabulary, self._aliases))
         yield from self._put_posts(changes, listener)
         for (user, item), dismissed in changes.dismissals.items():
             self.library.dismiss(user, item, dismissed)
@@ -92,7 +96,8 @@ class Mirror:
         library = self.library
         for user in changes.users:
             library.put_user(*user)
-        tagged = *changes.tags.values(), *changes.entry_tags.values()
+        official = [tag[:3] for tag in changes.vocabulary.official] if changes.vocabulary else []
+        tagged = *changes.tags.values(), *changes.entry_tags.values(), official
         for spelling, tag, text in sorted({spelling for tags in tagged for spelling in tags}):
             if tag not in self._aliases and not len(library.lexicon.spellings.pool[spelling]):
                 library.put_spelling(spelling, tag, text)

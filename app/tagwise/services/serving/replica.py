@@ -62,6 +62,8 @@ class Replica:
         self.committer = Committer(self._write, self.meaning.written, settings.default_private)
         self._active_model: int | None = None
         self._loaded_model: int | None = None
+        self._learned = ServedModel.none()
+        """The model as it was trained. The engine's has taken up the merges since."""
         self._current_at = self._fetched_at = 0.0
         self._following, self._building = asyncio.Lock(), asyncio.Lock()
         self._behind, self._outdated = asyncio.Event(), asyncio.Event()
@@ -170,9 +172,15 @@ class Replica:
                 await self._reload()
                 self._swapped()
             if self._active_model != self._loaded_model:
-                self._loaded_model, self.model, learned = await build(partial(load_model, self.db))
-                self._engine = Engine(self._mirror.library, learned)
-                self._swapped()
+                self._loaded_model, self.model, self._learned = await build(partial(load_model, self.db))
+                await self._serve_learned()
+            if self._engine.model.merged != self.library.merged:
+                await self._serve_learned()
+
+    async def _serve_learned(self) -> None:
+        model = await build(partial(self._learned.after_merges, dict(self.library.merged)))
+        self._engine = Engine(self.library, model)
+        self._swapped()
 
     def _hear(self, revision: int | None, asked_at: float) -> None:
         if revision is None:
@@ -202,7 +210,8 @@ class Replica:
         self.meaning.followed()
         if not mirror.has_gap:
             self._current_at = max(self._current_at, fetched_at)
-        if mirror.needs_reload or self._active_model != self._loaded_model:
+        merged = self._engine.model.merged != mirror.library.merged
+        if mirror.needs_reload or merged or self._active_model != self._loaded_model:
             self._outdated.set()
 
     async def _advance(self, mirror: Mirror, listener: Listener | None) -> int | None:
