@@ -15,7 +15,7 @@ from pydantic_core import to_json
 
 from tagwise import replies
 from tagwise.core.insight.shapes import DuplicatePage, Profile, RelatedTags, RulePage, TagPage, UserPage
-from tagwise.core.items.queries import ItemAnswer
+from tagwise.core.items.queries import Audience, ItemAnswer
 from tagwise.core.model.granularity import Granularity
 from tagwise.core.tags.queries import TagAnswer, TagSuggestion
 from tagwise.records import Scope, check_user
@@ -49,6 +49,8 @@ class Listing(TypedDict, total=False):
     require_tags: list[str]
     exclude_tags: list[str]
     exclude_items: list[str]
+    include_items: list[str]
+    since: Moment
 
 
 class Selection(Listing, total=False):
@@ -162,7 +164,25 @@ class Client:
     def similar_items(
         self, item: str, *, user: str | None = None, own_only: bool = False, **listing: Unpack[Listing]
     ) -> ItemAnswer:
+        if listing.get("include_items") == []:  # An address cannot hold an empty list, and would allow every item.
+            listing["include_items"] = [item]
         return self.request(ItemAnswer, "GET", "/items/similar", item=item, user=user, own_only=own_only, **listing)
+
+    def similar_to_draft(
+        self,
+        title: str | None = None,
+        *,
+        text: str | None = None,
+        tags: list[str] | None = None,
+        user: str | None = None,
+        own_only: bool = False,
+        **listing: Unpack[Listing],
+    ) -> ItemAnswer:
+        draft = {"title": title, "text": text, "tags": tags or [], "user": user, "own_only": own_only}
+        return self.request(ItemAnswer, "POST", "/items/similar", {**draft, **listing})
+
+    def audience(self, item: str, n: int = 20) -> Audience:
+        return self.request(Audience, "GET", "/items/audience", item=item, n=n)
 
     def write_post(
         self, user: str, item: str, tags: list[str] | None = None, **details: Unpack[PostDetails]

@@ -31,6 +31,8 @@ ALLOWED = {
     "POST /users/{user}/recommendations": OWN_READ,
     "POST /recommendations": ANY_KEY,
     "GET /items/similar": ANY_KEY,
+    "POST /items/similar": ANY_KEY,
+    "GET /items/audience": READ,
     "POST /users/{user}/posts": OWN_WRITE,
     "POST /users/{user}/posts/batch": OWN_WRITE,
     "PUT /users/{user}/posts": OWN_WRITE,

@@ -90,7 +90,7 @@ def test_an_answer_does_not_depend_on_earlier_requests(engine, bookmarks, item, 
         assert ASKS[strategy](engine, user, item, 20) == ASKS[strategy](fresh, user, item, 20)
 
 
-@pytest.mark.parametrize("strategy", ["tags blend", "tags rules"])
+@every_strategy
 def test_equal_scores_come_in_an_order_that_ids_do_not_decide(strategy):
     def ranked(names):
         posts = [LiteralPost("seed", "seed", ["python", "x"], 1.0), LiteralPost("c", "d", "e")]
@@ -109,10 +109,8 @@ def empty_sites(learned):
     untagged = [LiteralPost("a", "seed", [])]
     return [
         Engine(library_of([]), ServedModel.none()),
-        trained,
-        untrained([]),
-        trained,
-        untrained(untagged),
+        trained([]),
+        trained(untagged),
         Engine(library_of([]), learned),
     ]
 

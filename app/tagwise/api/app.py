@@ -17,6 +17,7 @@ from tagwise.settings import Settings, load_settings
 ROUTERS = [
     "predictions",
     "recommendations",
+    "similar",
     "posts",
     "library",
     "catalogue",

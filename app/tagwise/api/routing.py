@@ -11,7 +11,7 @@ A route without `needs` fails on import. The function's name is its operation id
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from fastapi import APIRouter
 from fastapi.dependencies.utils import get_flat_params
@@ -56,6 +56,10 @@ class needs:
         return endpoint
 
 
+def _takes_list(annotation: Any) -> bool:
+    return get_origin(annotation) is list or any(map(_takes_list, get_args(annotation)))
+
+
 class GuardedRoute(APIRoute):
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
         if not isinstance(rule := getattr(endpoint, "rule", None), needs):
@@ -63,7 +67,7 @@ class GuardedRoute(APIRoute):
         self.rule = rule
         super().__init__(path, endpoint, **options)
         query = [field for field in get_flat_params(self.dependant) if field.name not in self.param_convertors]
-        self._is_list = {field.alias: get_origin(field.field_info.annotation) is list for field in query}
+        self._is_list = {field.alias: _takes_list(field.field_info.annotation) for field in query}
         self.takes_bound_keys = rule.scope != "admin" and (rule.bound_keys or "user" in self.param_convertors)
 
     def read_query(self, call: Call) -> dict[str, str | list[str]]:

@@ -7,9 +7,11 @@ import numpy as np
 from tagwise.core.blend.network import Blend
 from tagwise.core.insight.warming import warm_up_insight
 from tagwise.core.items.answers import recommend
-from tagwise.core.items.queries import ItemAnswer, ItemFilter, ItemQuery, SimilarQuery
+from tagwise.core.items.audience import audience
+from tagwise.core.items.queries import Audience, AudienceQuery, ItemAnswer, ItemQuery, SimilarQuery
 from tagwise.core.items.ranking import ItemRanker
 from tagwise.core.items.similar import similar_items
+from tagwise.core.items.warming import warm_up_items
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.granularity import GRANULARITIES, Granularity
 from tagwise.core.model.rulebook import strongest_rule
@@ -44,6 +46,9 @@ class Engine(State):
     def similar_items(self, query: SimilarQuery) -> ItemAnswer:
         return similar_items(self.items, query, self._predict_tags)
 
+    def audience(self, query: AudienceQuery) -> Audience:
+        return audience(self.items, query, self._predict_tags)
+
     def _predict_tags(self, user: int, item: int, words: Ints) -> tuple[Ints, Floats]:
         ranked = self.tags.rank(TagCase(user, item, np.inf, NO_IDS, words), 5)
         return ranked.keys, ranked.scores
@@ -66,9 +71,5 @@ class Engine(State):
         warm_up_meaning(scratch.tags)
         scratch.suggest_tags(TagQuery("a", 2.0, tags=["x"], strategy="rules"))
         strongest_rule(scratch.model.rulebooks[0], 0, library.posts.tags[0], 0)
-        scratch.recommend(ItemQuery("a", 2.0, diversity=0.5, only=ItemFilter(["x"])))
-        scratch.recommend(ItemQuery("a", 2.0, strategy="recency"))
-        for own_only in False, True:
-            scratch.similar_items(SimilarQuery("a/b", "c", own_only))
-        scratch.items.warm_up()
+        warm_up_items(scratch.items, scratch._predict_tags)
         warm_up_insight()

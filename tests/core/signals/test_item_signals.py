@@ -38,7 +38,11 @@ def by_tags():
     book = Rulebook.of(mine_rules(library.corpus().tags, np.zeros(5, np.int32), RuleOptions()))
     model = ServedModel(
         rulebooks=(book,) * 3,
-        profiles=weights({"new": {"jazz": 1.0}, "x": {"jazz": 0.6, "soul": 0.8}, "y": {"folk": 1.0}}, items, tags),
+        profiles=weights(
+            {"old": {"soul": 1e-9}, "new": {"jazz": 1.0}, "x": {"jazz": 0.6, "soul": 0.8}, "y": {"folk": 1.0}},
+            items,
+            tags,
+        ),
         items_by_tag=weights({"jazz": {"x": 2.0}, "folk": {"y": 1.0}}, tags, items),
     )
     return item_columns(library, "me", model)

@@ -10,12 +10,11 @@ from starlette.responses import Response
 from tagwise import limits
 from tagwise.api import fields
 from tagwise.api.call import Call
-from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, Share, Tags, User, UserInPath
+from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, Moment, Share, Tags, UserInPath
 from tagwise.api.openapi import example_answer
 from tagwise.api.rendering import as_json
 from tagwise.api.routing import Router, needs
-from tagwise.core.items.queries import ItemAnswer, ItemFilter, ItemQuery, SimilarQuery
-from tagwise.errors import Invalid
+from tagwise.core.items.queries import ItemAnswer, ItemFilter, ItemQuery
 
 router = Router("Item recommendations")
 
@@ -31,7 +30,7 @@ _ANSWER: ItemAnswer = {
     "granularity": "individual",
     "model": 12,
 }
-_RESPONSES = example_answer(_ANSWER)
+RESPONSES = example_answer(_ANSWER)
 
 
 class Listing(BaseModel):
@@ -44,10 +43,15 @@ class Listing(BaseModel):
     require_tags: Tags = Field(default_factory=list, description="Only items that have all of these tags.")
     exclude_tags: Tags = Field(default_factory=list, description="No item that has any of these tags.")
     exclude_items: fields.ItemFilter = Field(default_factory=list, description="None of these items.")
+    include_items: fields.ItemFilter | None = Field(
+        default=None, description="Only these items, such as those that the user may read. An empty list allows none."
+    )
+    since: Moment | None = Field(default=None, description="Only items that were new at this time or later.")
 
     def only(self) -> ItemFilter | None:
         lists = self.require_tags, self.exclude_tags, self.exclude_items
-        return ItemFilter(*lists) if any(lists) else None
+        narrowed = any(lists) or self.include_items is not None or self.since is not None
+        return ItemFilter(*lists, self.include_items, self.since) if narrowed else None
 
 
 class Selection(Listing):
@@ -58,7 +62,7 @@ class Ranking(Selection):
     strategy: Literal["blend", "recency"] = Field(
         default="blend", description="`recency` uses tag recency and TF-IIF alone."
     )
-    alpha: Share | None = Field(default=None, description="For `recency`: 1 ignores recency. ServedModel by default.")
+    alpha: Share | None = Field(default=None, description="For `recency`: 1 ignores recency. The model's by default.")
 
     def query(self, user: str) -> ItemQuery:
         return ItemQuery(
@@ -84,48 +88,28 @@ class Visitor(Body, Selection):
         return query
 
 
-class Likeness(Listing):
-    item: Item = Field(examples=[EXAMPLE_ITEM])
-    n: int = Field(default=20, ge=1, le=limits.MAX_RECOMMENDATIONS)
-    user: User | None = Field(
-        default=None, description="The asker, whose private posts count too. A bound key's own user."
-    )
-    own_only: bool = Field(default=False, description="Search the asker's own library.")
-
-
 def _recommend(call: Call, query: ItemQuery) -> Response:
     answer = call.replica.engine.recommend(query)
     call.context.metrics.items_served(query.user, answer)
     return as_json(answer)
 
 
-@router.get("/users/{user}/recommendations", response_model=ItemAnswer, responses=_RESPONSES)
+@router.get("/users/{user}/recommendations", response_model=ItemAnswer, responses=RESPONSES)
 @needs("read", direct=Ranking)
 async def recommend_items(call: Call, user: UserInPath, ranking: Annotated[Ranking, Query()]) -> Response:
     """Recommend items that the user has not posted or dismissed. Repeat a filter's parameter for each value."""
     return _recommend(call, ranking.query(user))
 
 
-@router.post("/users/{user}/recommendations", response_model=ItemAnswer, responses=_RESPONSES)
+@router.post("/users/{user}/recommendations", response_model=ItemAnswer, responses=RESPONSES)
 @needs("read", direct=RankingBody)
 async def recommend_items_filtered(call: Call, user: UserInPath, ranking: RankingBody = RankingBody()) -> Response:  # noqa: B008
     """The same as the GET, for filters that are too long for an address. It changes nothing."""
     return _recommend(call, ranking.query(user))
 
 
-@router.post("/recommendations", response_model=ItemAnswer, responses=_RESPONSES)
+@router.post("/recommendations", response_model=ItemAnswer, responses=RESPONSES)
 @needs("read", bound_keys=True)
 async def recommend_for_visitor(call: Call, visitor: Visitor) -> Response:
     """Recommend public items to somebody without an account, from a few items or tags. Nothing is stored."""
     return _recommend(call, visitor.query())
-
-
-@router.get("/items/similar", response_model=ItemAnswer, responses=_RESPONSES)
-@needs("read", bound_keys=True)
-async def similar_items(call: Call, likeness: Annotated[Likeness, Query()]) -> Response:
-    """Find items like one item, among everybody's public posts or in one user's own library."""
-    user = call.viewer(likeness.user)
-    if likeness.own_only and user is None:
-        raise Invalid("is needed with own_only", "user")
-    query = SimilarQuery(likeness.item, user, likeness.own_only, likeness.n, likeness.offset, likeness.only())
-    return as_json(call.replica.engine.similar_items(query))

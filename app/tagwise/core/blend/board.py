@@ -7,7 +7,7 @@ import numpy as np
 
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
-from tagwise.core.numeric.selection import best, best_by_code
+from tagwise.core.numeric.selection import best_by_code
 
 _ABSENT, _OVERFLOW, COMMON, FIRST_ROW = range(4)
 """The rows before the candidates': one that stays zero, one that takes what no longer fits, and the request's own."""
@@ -95,16 +95,6 @@ def enter(board: Board, keys: Ints) -> None:
     """Make these candidates, with no evidence yet."""
     for key in keys:
         open_row(board, key)
-
-
-@kernel
-def leading_rows(board: Board, column: Floats, n: int) -> Ints:
-    """The rows with the n highest values above zero in a column."""
-    values = np.full(board.keys[0], -1, np.float32)
-    for row in used_rows(board):
-        if column[row] > 0:
-            values[row] = column[row]
-    return best(values, board.keys, n)
 
 
 @kernel

@@ -1,29 +1,18 @@
 """One request for items, and all that signals read to answer it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tagwise.core.blend.board import Board, new_board
+from tagwise.core.items.naming import own_addresses
+from tagwise.core.items.newcomers import Newcomers
+from tagwise.core.items.pulse import Pulse
+from tagwise.core.items.scratch import Scratch
+from tagwise.core.items.seen import Seen
 from tagwise.core.items.titles import own_titles_of
 from tagwise.core.library.history import History
 from tagwise.core.library.library import Library, PostColumns
 from tagwise.core.model.served import ServedModel, Standing
 from tagwise.core.numeric.arrays import Array, Ints
-
-
-class Scratch:
-    """Boards that signals keep from one request to the next, since a new one costs more than most signals."""
-
-    def __init__(self) -> None:
-        self._boards: dict[str, Board] = {}
-
-    def board(self, name: str, keys: int, rows: int, columns: Sequence[str]) -> Board:
-        """The board as it was last left."""
-        board = self._boards.get(name)
-        if board is None or len(board.slot) != keys:
-            board = self._boards[name] = new_board(keys, rows, columns)
-        return board
 
 
 @dataclass
@@ -34,6 +23,9 @@ class ItemContext:
     standing: Standing
     posts: PostColumns
     scratch: Scratch
+    seen: Seen
+    pulse: Pulse
+    newcomers: Newcomers
 
     @property
     def tag_slots(self) -> Ints:
@@ -45,7 +37,10 @@ class ItemContext:
         library, items = self.library, self.history.items
         names = own_titles_of(library, items, self.history.posts)
         if not all(names):
-            names = [title or address for title, address in zip(names, library.items.many(items), strict=True)]
+            names = [
+                title or address
+                for title, address in zip(names, own_addresses(library, items, self.history.posts), strict=True)
+            ]
         hidden = library.catalogue.hidden[items].tolist()
         return ["", *("" if is_hidden else name for name, is_hidden in zip(names, hidden, strict=True))]
 

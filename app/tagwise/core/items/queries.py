@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from typing_extensions import TypedDict
 
 from tagwise.core.blend.reasons import Reason
 from tagwise.core.model.granularity import Granularity
+
+if TYPE_CHECKING:
+    from tagwise.core.text.embeddings import Vector
 
 
 @dataclass(slots=True)
@@ -15,6 +18,8 @@ class ItemFilter:
     require_tags: Sequence[str] = ()
     exclude_tags: Sequence[str] = ()
     exclude_items: Sequence[str] = ()
+    include_items: Sequence[str] | None = None
+    since: float | None = None
 
 
 @dataclass(slots=True)
@@ -35,7 +40,8 @@ class ItemQuery:
 
 @dataclass(slots=True)
 class SimilarQuery:
-    item: str
+    item: str | None
+    """None for a draft, which the last four fields describe."""
     user: str | None = None
     """The asker, whose private posts count too."""
     own_only: bool = False
@@ -43,6 +49,28 @@ class SimilarQuery:
     n: int = 20
     offset: int = 0
     only: ItemFilter | None = None
+    title: str | None = None
+    text: str | None = None
+    tags: Sequence[str] = ()
+    vector: "Vector | None" = None
+
+
+@dataclass(slots=True)
+class AudienceQuery:
+    item: str
+    now: float
+    n: int = 20
+
+
+class Reader(TypedDict):
+    user: str
+    score: float
+    reason: Reason
+
+
+class Audience(TypedDict):
+    users: list[Reader]
+    model: int | None
 
 
 class ItemSuggestion(TypedDict):

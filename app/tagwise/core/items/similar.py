@@ -1,169 +1,133 @@
-"""Items like a given one: among everyone's public posts, or within one user's own library."""
+"""Items like a given one or like a draft: among everyone's public posts, or within one user's own library."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.blend.board import FIRST_ROW, Board, candidates, clear, enter, entry, lookup, used_rows, values_of
+from tagwise.core.blend.board import FIRST_ROW, Board, clear, enter, values_of
 from tagwise.core.blend.ranked import Ranked
 from tagwise.core.blend.reasons import Reason
+from tagwise.core.items import likeness
 from tagwise.core.items.answers import suggestions
-from tagwise.core.items.limits import ItemLimits, allowed_rows, fitting, limits_for
+from tagwise.core.items.likeness import UNKNOWN_RARITY, Target
+from tagwise.core.items.limits import ItemLimits, allowed_rows, fitting, limits_for, shared_tags
+from tagwise.core.items.naming import own_addresses
+from tagwise.core.items.newcomers import tagged_like
 from tagwise.core.items.queries import ItemAnswer, ItemSuggestion, SimilarQuery
-from tagwise.core.items.ranking import BOARD_ROWS, ItemRanker
+from tagwise.core.items.ranking import ItemRanker
 from tagwise.core.items.titles import own_titles_of, titles_of
 from tagwise.core.library.documents import document_of, with_item_words
-from tagwise.core.library.library import PostColumns
-from tagwise.core.library.pool import Ragged, bounds_of, row_of
-from tagwise.core.library.tally import COUNT, unpacked
+from tagwise.core.library.meanings import known_vector
+from tagwise.core.library.tally import unpacked
 from tagwise.core.model.granularity import GRANULARITIES
-from tagwise.core.numeric.arrays import Floats, Ints, Longs, Sparse, position_of, span_of, value_of
-from tagwise.core.numeric.compiling import inlined, kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.arrays import NO_WEIGHTS, Floats, Ints
+from tagwise.core.numeric.selection import best_by_code
 
 PredictTags = Callable[[int, int, Ints], tuple[Ints, Floats]]
 """From a user, an item and its words to likely tags and their scores."""
 
-MAX_OWN_POSTS = 10_000
-_COLUMNS = "tags", "savers", "words"
-_WEIGHTS = np.array([0.55, 0.3, 0.15], np.float32)
+MAX_OWN_POSTS = 20_000
 _REASONS: tuple[Reason, ...] = (
     {"kind": "tags", "text": "Has similar tags"},
     {"kind": "saved_together", "text": "Saved by the same people"},
     {"kind": "words", "text": "Has similar words"},
+    {"kind": "meaning", "text": "Close in meaning"},
 )
-_MOST_TAGS, _LEADING_TAGS, _LATEST_SAVERS, _POSTS_A_SAVER = 200, 12, 32, 48
-_UNKNOWN_RARITY = 3
+_BY_CROWD = np.array([0.55, 0.3, 0.15, 0], np.float32)
+_BY_TEXT = np.array([0.2, 0.05, 0.25, 0.5], np.float32)
+"""The weights of the columns for a target that many have saved, and for one that nobody has."""
+_MOST_TAGS, _FEW_SAVERS, _PREDICTED = 200, 3, 0.5
 
 
-class _Target(NamedTuple):
-    """The item that others are compared with."""
-
-    tags: Board
-    """Its unit tag vector, heaviest first."""
-    stems: Ints
-    rarity: Floats
-
-
-@inlined
-def _cosine(target: _Target, counts: Longs, own: Ints) -> float:
-    """With the vector of a tally of tags, and of one more post's."""
-    product, length = 0.0, 1e-20
-    for at in range(len(counts) + len(own)):
-        tag, uses = (counts[at] >> 32, counts[at] & COUNT) if at < len(counts) else (np.int64(own[at - len(counts)]), 1)
-        weight = uses * value_of(target.rarity, int(tag), _UNKNOWN_RARITY)
-        product, length = product + weight * lookup(target.tags, int(tag)).weight, length + weight * weight
-    return product / np.sqrt(length)  # type: ignore[no-any-return]
-
-
-@inlined
-def _overlap(stems: Ints, words: Ints, more: Ints) -> float:
-    shared = 0
-    for part in words, more:
-        for word in part:
-            shared += position_of(stems, word >> 2) >= 0
-    return min(1.0, shared / (np.sqrt(len(stems) * (len(words) + len(more))) + 1))
-
-
-@kernel
-def _compare_own(
-    board: Board, own: Ints, posts: PostColumns, target: _Target, post_words: Ragged, item_words: Ragged
-) -> None:
-    nothing = np.zeros(0, np.int64)
-    for post in own:
-        item = entry(board, posts.item[post])
-        item.tags = _cosine(target, nothing, row_of(posts.tags, post))
-        item.words = _overlap(target.stems, row_of(post_words, post), row_of(item_words, posts.item[post]))
-
-
-@kernel
-def _co_saved(board: Board, on_item: Ints, posts: PostColumns, timelines: Ragged, together: Sparse, item: int) -> None:
-    """The share of the item's latest savers who lately saved each other item, and the model's links."""
-    savers = on_item[-_LATEST_SAVERS:]
-    for saver in savers:
-        start, end = bounds_of(timelines.spans, posts.user[saver])
-        left = _POSTS_A_SAVER
-        while left and end > start:
-            end -= 1
-            if not posts.private[timelines.data[end]]:
-                entry(board, posts.item[timelines.data[end]]).savers += 0.5 / (len(savers) + 2)
-                left -= 1
-    start, end = span_of(together.indptr, item if len(on_item) else -1)
-    for at in range(start, end):
-        entry(board, together.keys[at]).savers += 0.5 * together.weights[at] / together.weights[start]
-
-
-@kernel
-def _compare_public(board: Board, target: _Target, item_tags: Ragged, item_words: Ragged) -> None:
-    nothing = target.stems[:0]
-    for row in used_rows(board):
-        board.rows[row].tags = _cosine(target, row_of(item_tags, board.keys[row]), nothing)
-        board.rows[row].words = _overlap(target.stems, row_of(item_words, board.keys[row]), nothing)
-
-
-def _target(ranker: ItemRanker, user: int, item: int, words: Ints, predict: PredictTags) -> _Target:
-    """From the item's public posts and the asker's own. An item with no tags is described by its predicted ones."""
-    library, rarity, own = ranker.library, ranker.model.tags.rarity, ranker.library.user_posts[user]
-    post = int(own[library.posts.item[own] == item].max(initial=-1))
-    words, own_tags = with_item_words(library.posts.words[post], words), library.posts.tags[post]
-    tags, uses = unpacked(library.item_tags[item])
-    tags, weights = np.append(tags, own_tags), np.append(uses / uses.max(initial=1), np.ones(len(own_tags)))
-    if not len(tags) and len(words):
-        tags, weights = predict(user, item, words)
-    weights = weights * np.append(rarity, _UNKNOWN_RARITY)[np.minimum(tags, len(rarity))]
-    top = np.argsort(-weights, kind="stable")[:_MOST_TAGS]
+def _tag_vector(ranker: ItemRanker, tags: Ints, weights: Floats) -> Board:
+    library, rarity = ranker.library, ranker.model.tags.rarity
+    known = tags < len(rarity)
+    weights = weights.astype(np.float32)
+    weights[known] *= rarity[tags[known]]
+    weights[~known] *= UNKNOWN_RARITY
+    top = best_by_code(weights, tags, library.lexicon.tags.codes, _MOST_TAGS)
     board = ranker.scratch.board("target", len(library.lexicon.skeleton), _MOST_TAGS, ["weight"])
     clear(board)
     enter(board, tags[top])
     np.add.at(vector := board.rows["weight"], board.slot[tags[top]], weights[top])
     vector /= np.linalg.norm(vector) + 1e-20
-    return _Target(board, np.unique(words >> 2), rarity)
+    return board
 
 
-def _among_own(ranker: ItemRanker, board: Board, user: int, target: _Target, limits: ItemLimits) -> Ints:
+def _target(ranker: ItemRanker, user: int, query: SimilarQuery, predict: PredictTags) -> tuple[Target, Floats]:
+    """From the request, the item's public posts and the asker's own, with the weights that suit it.
+
+    A target with no tags is described by its predicted ones, which count for less.
+    """
+    library, own = ranker.library, ranker.library.user_posts[user]
+    item, words = document_of(library, query.item, query.title, query.text)
+    post = int(own[library.posts.item[own] == item].max(initial=-1))
+    words, named = with_item_words(library.posts.words[post], words), library.lexicon.known(query.tags)
+    if len(on_item := library.item_posts[item]):
+        words = with_item_words(words, library.posts.words[on_item.item(0)])
+    named = named[shared_tags(library, named) | np.isin(named, unpacked(library.vocabulary.user_tags[user])[0])]
+    tags, uses = unpacked(library.item_tags[item])
+    given = np.concatenate((named, library.posts.tags[post], library.catalogue.tags[item]))
+    tags, weights = np.append(tags, given), np.append(uses / uses.max(initial=1), np.ones(len(given)))
+    mix = _BY_CROWD + (_BY_TEXT - _BY_CROWD) / max(1, len(on_item))
+    if not len(tags):
+        tags, weights = predict(user, item, words) if len(words) else (tags, NO_WEIGHTS)
+        mix[0] *= _PREDICTED
+    vector = known_vector(library, user, item) if query.vector is None else query.vector
+    return Target(item, _tag_vector(ranker, tags, weights), words, vector), mix
+
+
+def _among_own(ranker: ItemRanker, board: Board, user: int, target: Target, limits: ItemLimits) -> Ints:
     """The rows that may be offered."""
     library, own = ranker.library, ranker.library.user_posts[user][-MAX_OWN_POSTS:]
     items = library.posts.item[own]
     own = own[fitting(items, library, limits, own) & ~np.isin(items, limits.barred) & ~library.catalogue.hidden[items]]
-    _compare_own(board, own, library.columns, target, library.posts.words.rows, library.catalogue.words.rows)
+    likeness.compare_own(board, library, ranker.model, target, own)
     return np.arange(FIRST_ROW, board.keys[0], dtype=np.int32)
 
 
-def _among_public(ranker: ItemRanker, board: Board, user: int, item: int, target: _Target, limits: ItemLimits) -> Ints:
-    """The rows that may be offered."""
-    library, by_tag = ranker.library, ranker.model.items_by_tag
-    _co_saved(board, library.item_posts[item], library.columns, library.user_posts.rows, ranker.model.together, item)
-    for tag in candidates(target.tags)[:_LEADING_TAGS].tolist():
-        if tag < len(by_tag.indptr) - 1:
-            enter(board, by_tag.keys[by_tag.indptr[tag] : by_tag.indptr[tag + 1]])
-    _compare_public(board, target, library.item_tags.rows, library.catalogue.words.rows)
+def _among_public(ranker: ItemRanker, board: Board, user: int, target: Target, limits: ItemLimits) -> Ints:
+    """The rows that may be offered. The author of a draft is told of their own earlier items too."""
+    library = ranker.library
+    if limits.only is not None:
+        enter(board, limits.only)
+    elif len(library.item_posts[target.item]) <= _FEW_SAVERS:
+        likeness.search_texts(board, library, target)
+    enter(board, tagged_like(ranker.present(np.inf).newcomers, target.tags))
+    likeness.compare_public(board, library, ranker.model, target)
     return (FIRST_ROW + np.flatnonzero(allowed_rows(board, library, user, limits))).astype(np.int32)
 
 
-def _rank(ranker: ItemRanker, user: int, query: SimilarQuery, limits: ItemLimits, predict: PredictTags) -> Ranked:
-    item, words = document_of(ranker.library, query.item, None, None)
-    target = _target(ranker, user, item, words, predict)
-    board = ranker.scratch.board("similar", len(ranker.library.catalogue.listed), BOARD_ROWS, _COLUMNS)
+def rank_similar(
+    ranker: ItemRanker, user: int, query: SimilarQuery, limits: ItemLimits, predict: PredictTags
+) -> Ranked:
+    target, mix = _target(ranker, user, query, predict)
+    board = ranker.scratch.board("similar", len(ranker.library.catalogue.listed), MAX_OWN_POSTS, likeness.COLUMNS)
     clear(board)
     if query.own_only:
         rows = _among_own(ranker, board, user, target, limits)
     else:
-        rows = _among_public(ranker, board, user, item, target, limits)
-    items, parts = board.keys[rows], values_of(board)[rows] * _WEIGHTS
-    scores = parts.sum(1)
-    top = best(np.where(scores > 0, scores, -1), items, query.offset + query.n)[query.offset :]
+        rows = _among_public(ranker, board, -1 if query.item is None else user, target, limits)
+    items, parts = board.keys[rows], values_of(board)[rows] * mix
+    scores, codes = parts.sum(1), ranker.library.items.codes
+    top = best_by_code(np.where(scores > 0, scores, -1), items, codes, query.offset + query.n)[query.offset :]
     return Ranked(items[top], scores[top], lambda: [_REASONS[kind] for kind in parts[top].argmax(1).tolist()])
 
 
 def similar_items(ranker: ItemRanker, query: SimilarQuery, predict: PredictTags) -> ItemAnswer:
     library = ranker.library
     user = -1 if query.user is None else library.users.find(query.user)
+    itself = library.items.known([] if query.item is None else [query.item])
     found: list[ItemSuggestion] = []
-    if (limits := limits_for(library, user, query.only, library.items.known([query.item]))) is not None:
-        ranked = _rank(ranker, user, query, limits, predict)
-        own = library.user_posts[user if query.own_only else -1]
-        titles = own_titles_of(library, ranked.keys, own) if len(own) else titles_of(library, ranked.keys)
-        found = suggestions(library, ranked, titles)
+    if (limits := limits_for(library, user, query.only, itself)) is not None:
+        ranked = rank_similar(ranker, user, query, limits, predict)
+        if query.own_only:
+            own = library.user_posts[user]
+            own = own[np.isin(library.posts.item[own], ranked.keys)]
+            found = suggestions(
+                own_addresses(library, ranked.keys, own), own_titles_of(library, ranked.keys, own), ranked
+            )
+        else:
+            found = suggestions(library.items.many(ranked.keys), titles_of(library, ranked.keys), ranked)
     level = ranker.model.level_of(library.tag_count(user))
     return {"items": found, "granularity": GRANULARITIES[level], "model": ranker.model.number}

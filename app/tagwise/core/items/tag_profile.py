@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from tagwise.core.blend.board import Board, clear, entry, leading_rows, used_rows
+from tagwise.core.blend.board import Board, clear, entry, top_rows, used_rows
 from tagwise.core.items.context import ItemContext
+from tagwise.core.items.newcomers import unlearned_rows
 from tagwise.core.library.history import History
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.model.rulebook import Rulebook, rules_for
-from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of, value_of
+from tagwise.core.numeric.arrays import Floats, Ints, Longs, Sparse, span_of, value_of
 from tagwise.core.numeric.compiling import kernel
 
 LEADING_TAGS = 8
@@ -53,9 +54,9 @@ def _add_crowd(profile: Board, items: Ints, profiles: Sparse) -> None:
 
 
 @kernel
-def _expand(profile: Board, books: tuple[Rulebook, ...], scopes: tuple[int, ...], level: int) -> None:
+def _expand(profile: Board, books: tuple[Rulebook, ...], scopes: tuple[int, ...], level: int, codes: Longs) -> None:
     """Each leading tag fires its rules at the finest granularity that has some."""
-    for cue in leading_rows(profile, profile.rows["own_lately"], LEADING_TAGS):
+    for cue in top_rows(profile, profile.rows["own_lately"], codes, LEADING_TAGS):
         for each in range(level, -1, -1):
             book = books[each]
             start, end = rules_for(book, scopes[each], profile.keys[cue], -1, -1)
@@ -86,6 +87,9 @@ def build_profile(context: ItemContext) -> Board:
     clear(profile)
     _add_own(profile, context.history, context.posts.tags, model.tags.rarity)
     _add_crowd(profile, context.history.items[:_PROFILED_ITEMS], model.profiles)
-    _expand(profile, model.rulebooks, standing.scopes, standing.level)
+    if len(context.newcomers.unlearned):
+        rows = unlearned_rows(context.newcomers.rows, context.history.items[:_PROFILED_ITEMS])
+        _add_crowd(profile, rows, context.newcomers.profiles)
+    _expand(profile, model.rulebooks, standing.scopes, standing.level, context.library.lexicon.tags.codes)
     _normalise(profile)
     return profile

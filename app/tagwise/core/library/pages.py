@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagwise.core.library.names import Texts
-from tagwise.core.numeric.arrays import Flags, Ints, Longs
+from tagwise.core.numeric.arrays import NO_IDS, Flags, Ints, Longs
 from tagwise.core.text.addresses import code_of, page_code
 
 
@@ -69,13 +69,26 @@ class Pages:
         found = at < len(self._sorted_codes) and self._sorted_codes.item(at) == code
         return self.page_of.item(self._sorted_ids.item(at)) if found else -1
 
+    def with_codes(self, codes: Longs) -> Ints:
+        ids = np.full(len(codes), -1, np.int32)
+        if len(self._sorted_codes):
+            at = np.minimum(self._sorted_codes.searchsorted(codes), len(self._sorted_codes) - 1)
+            ids = np.where(self._sorted_codes[at] == codes, self._sorted_ids[at], ids)
+        if self._later:
+            missing = np.flatnonzero(ids < 0)
+            ids[missing] = [self._later.get(code, -1) for code in codes[missing].tolist()]
+        return np.where(ids >= 0, self.page_of[ids], ids)
+
     def find(self, name: str) -> int:
         """The page of any spelling of an address, stored or not, or -1."""
         return self.with_code(page_code(name))
 
     def known(self, names: Sequence[str]) -> Ints:
         """The distinct pages of those names that have one, in their order."""
-        return np.array([id for id in dict.fromkeys(map(self.find, names)) if id >= 0], np.int32)
+        if not names:
+            return NO_IDS
+        ids = self.with_codes(np.fromiter(dict.fromkeys(map(page_code, names)), np.int64))
+        return ids[ids >= 0]
 
     def name(self, page: int) -> str:
         """What everyone may call a public page. The author of a post sees the post's own address."""

@@ -27,6 +27,10 @@ class Stream:
         first = item_posts.rows.data[item_posts.rows.spans[saved, 0]]
         published = np.where(self.born[saved] > UNDATED, self.born[saved], UNBORN)
         self.born[saved], self.order[saved] = np.minimum(published, posts.time[first]), first
+        self.voucher: Ints = np.full(len(self.born), -1, np.int32)
+        """The one user on whose word each item is public, or -1 if there are several or the catalogue has it."""
+        alone = (item_posts.lengths()[saved] == 1) & ~catalogue.listed[saved]
+        self.voucher[saved[alone]] = posts.user[first[alone]]
         self._latest_posts, self._newest_items = Latest(in_order), self._all_items()
 
     @property
@@ -57,6 +61,8 @@ class Stream:
             order = saved.item(0)
             born = min(born if born > UNDATED else UNBORN, self._posts.time.item(order))
         self.born, self.order = grown(self.born, item + 1, UNBORN), grown(self.order, item + 1)
+        self.voucher = grown(self.voucher, item + 1, -1)
+        self.voucher[item] = self._posts.user[order] if len(saved) == 1 and not catalogue.listed[item] else -1
         if (born, order) != (self.born.item(item), self.order.item(item)):
             if self.born[item] < UNBORN:
                 self._newest_items.link(item, self.born, self.order, -1)

@@ -7,12 +7,9 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.peers import BY_PEERS
 from tagwise.core.model.factors import SIZE, Factors, dot, row_of_item, solve
-from tagwise.core.numeric.arrays import (
-    Floats,
-    Ints,
-)
+from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best_by_code
 
 _SEARCHED, _PROPOSED = 1000, 64
 
@@ -30,7 +27,7 @@ def _user_factors(factors: Factors, items: Ints) -> Floats:
 
 
 @kernel
-def _score(board: Board, factors: Factors, items: Ints) -> None:
+def _score(board: Board, factors: Factors, items: Ints, codes: Longs) -> None:
     """Propose the best of the most saved items, and score every candidate."""
     user = _user_factors(factors, items)
     if not user.any():
@@ -38,7 +35,7 @@ def _score(board: Board, factors: Factors, items: Ints) -> None:
     scores = np.empty(min(_SEARCHED, len(factors.items)), np.float32)
     for known in range(len(scores)):
         scores[known] = dot(factors.vectors, known, user)
-    for known in best(scores, factors.items, _PROPOSED):
+    for known in best_by_code(scores, factors.items, codes, _PROPOSED):
         open_row(board, factors.items[known])
     for row in used_rows(board):
         known = row_of_item(factors, board.keys[row])
@@ -47,7 +44,7 @@ def _score(board: Board, factors: Factors, items: Ints) -> None:
 
 
 def _gather(context: ItemContext, board: Board) -> None:
-    _score(board, context.model.factors, context.history.items)
+    _score(board, context.model.factors, context.history.items, context.library.items.codes)
 
 
 SIGNAL = Signal([Column("latent", 20, 1.0, BY_PEERS)], gather=_gather)

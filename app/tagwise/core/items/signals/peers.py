@@ -9,9 +9,9 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
-from tagwise.core.numeric.arrays import Array, Ints, Sparse, span_of
+from tagwise.core.numeric.arrays import Array, Ints, Longs, Sparse, span_of
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best_by_code
 
 PEERS = 32
 _MOST_USERS, _SAVERS_IN_ALL, _POSTS_A_PEER = 4096, 2000, 96
@@ -42,7 +42,7 @@ def _count_shared(users: Board, items: Ints, savers: Ragged, author: Ints) -> No
 
 
 @kernel
-def _closest(users: Board, history: History, shared_posts: Ints, neighbours: Sparse) -> Ints:
+def _closest(users: Board, history: History, shared_posts: Ints, neighbours: Sparse, codes: Longs) -> Ints:
     """The rows of the peers, once each user's credit is divided by the size of their library."""
     start, end = span_of(neighbours.indptr, history.user)
     for at in range(start, end):
@@ -55,7 +55,7 @@ def _closest(users: Board, history: History, shared_posts: Ints, neighbours: Spa
             user.lately /= size
             user.rare /= size * size
             closeness[row] = user.overlap + 0.3 * user.lately + 0.2 * user.by_tags
-    return best(closeness, users.keys, PEERS)
+    return best_by_code(closeness, users.keys, codes, PEERS)
 
 
 @kernel
@@ -87,7 +87,7 @@ def _gather(context: ItemContext, board: Board) -> None:
     users = context.scratch.board("peers", len(library.shared_posts), _MOST_USERS, _LIKENESS)
     clear(users)
     _count_shared(users, history.items, library.item_posts.rows, context.posts.user)
-    peers = _closest(users, history, library.shared_posts, context.model.neighbours)
+    peers = _closest(users, history, library.shared_posts, context.model.neighbours, library.users.codes)
     _vote(board, users, peers, context.posts, library.user_posts.rows, history.last)
 
 

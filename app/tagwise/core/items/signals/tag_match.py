@@ -8,10 +8,11 @@ from tagwise.core.blend.board import Board, lookup
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items.context import ItemContext
+from tagwise.core.items.newcomers import unlearned_rows
 from tagwise.core.items.tag_profile import profile_board
 from tagwise.core.library.pool import Ragged, row_of
 from tagwise.core.library.tally import count_of
-from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, span_of
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, position_of, span_of
 from tagwise.core.numeric.compiling import kernel
 
 
@@ -31,28 +32,37 @@ def _match(items: Ints, records: Array, profile: Board, profiles: Sparse) -> Non
 
 def _describe(context: ItemContext, items: Ints, records: Array, _: Floats) -> None:
     _match(items, records, profile_board(context), context.model.profiles)
+    if len((newcomers := context.newcomers).unlearned):
+        _match(unlearned_rows(newcomers.rows, items), records, profile_board(context), newcomers.profiles)
 
 
 @kernel
-def _telling_tags(items: Ints, profile: Board, profiles: Sparse, live: Ragged, by_rule: bool) -> Ints:
-    """Each item's tag that matches best, or -1. A tag is named only while a public post gives it to the item."""
+def _telling_tags(
+    items: Ints, rows: Ints, profile: Board, profiles: Sparse, live: tuple[Ragged, Ragged], by_rule: bool
+) -> Ints:
+    """Each item's tag that matches best, or -1. One is named only while a public post or its entry gives it."""
     telling = np.full(len(items), -1, np.int32)
     for at, item in enumerate(items):
-        start, end = span_of(profiles.indptr, item)
+        start, end = span_of(profiles.indptr, rows[at])
         top = 0.0
         for position in range(start, end):
             tag = lookup(profile, profiles.keys[position])
             fit = profiles.weights[position] * (
                 tag.expanded if by_rule else tag.own + tag.own_lately + tag.crowd_lately
             )
-            if fit > top and count_of(row_of(live, item), profiles.keys[position]):
-                top, telling[at] = fit, profiles.keys[position]
+            key = profiles.keys[position]
+            if fit > top and (count_of(row_of(live[0], item), key) or position_of(row_of(live[1], item), key) >= 0):
+                top, telling[at] = fit, key
     return telling
 
 
 def _name_tags(text: str, by_rule: bool, context: ItemContext, items: Ints, _: Array) -> list[str | None]:
-    library = context.library
-    tags = _telling_tags(items, profile_board(context), context.model.profiles, library.item_tags.rows, by_rule)
+    library, profile, newcomers = context.library, profile_board(context), context.newcomers
+    live = library.item_tags.rows, library.catalogue.tags.rows
+    tags = _telling_tags(items, items, profile, context.model.profiles, live, by_rule)
+    if len(newcomers.unlearned):
+        rows = unlearned_rows(newcomers.rows, items)
+        tags = np.maximum(tags, _telling_tags(items, rows, profile, newcomers.profiles, live, by_rule))
     return [text.format(name) if name else None for name in library.vocabulary.spell_many(tags, context.history.user)]
 
 

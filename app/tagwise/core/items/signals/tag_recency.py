@@ -16,11 +16,15 @@ OWN_ITEMS = 24
 
 
 @kernel
-def source_ranks(history: History, posts: Ints) -> Ints:
+def source_ranks(history: History, item_of: Ints, posts: Ints) -> Ints:
     """Positions among the history's posts as ranks of its items, from 1. -1 becomes 0."""
     ranks = np.zeros(len(posts), np.int32)
     for at, post in enumerate(posts):
-        ranks[at] = post + 1 + len(history.items) - len(history.posts) if post >= 0 else 0
+        if post >= 0:
+            rank = post
+            while history.items[rank] != item_of[history.posts[post]]:
+                rank += 1
+            ranks[at] = rank + 1
     return ranks
 
 
@@ -30,7 +34,7 @@ def _score(
 ) -> None:
     own = own_items(posts, history, OWN_ITEMS, community, slot)
     scores, sources, means = score_items(items, own, community, alpha, slot)
-    for at, rank in enumerate(source_ranks(history, sources)):
+    for at, rank in enumerate(source_ranks(history, posts.item, sources)):
         records[at].recency_score, records[at].item_similarity, records[at].recency_source = scores[at], means[at], rank
 
 
