@@ -75,8 +75,9 @@ async def test_writes_and_deletes_during_a_reload_show_at_once_and_survive_it(db
     save(db, "u", "doomed", ["doomed"])
     async with Replica(db, settings) as replica:
         with held_after(monkeypatch, "load_snapshot") as loaded:
-            await replica.write(merges.merge_tags, ["colour"], "color")
+            replica.reload()
             await soon(loaded.is_set)
+            await replica.write(merges.merge_tags, ["colour"], "color")
             await replica.write(posts.delete_post, "u", "doomed")
             await replica.write(save, "u", "new", ["new"])
             assert suggested(replica, "u") == {"colour", "new"}
@@ -175,7 +176,7 @@ async def test_a_replaced_library_is_let_go(db, settings):
         # As the server does. A reference cycle through the library would now keep it for ever.
         gc.freeze()
         try:
-            await replica.write(merges.merge_tags, ["a"], "b")
+            replica.reload()
             await replica.settle()
             assert old() is None
         finally:

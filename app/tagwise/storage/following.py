@@ -14,6 +14,8 @@ from tagwise.records import Key
 from tagwise.storage import catalogue, keys, views, vocabulary
 from tagwise.storage.database import Database
 from tagwise.storage.dialects import among, where_among
+from tagwise.storage.merges import Alias
+from tagwise.storage.retagging import Retagging, read_retagging
 from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import changes, dismissals, items, posts, spellings, taggings, users
 from tagwise.storage.views import View
@@ -51,6 +53,7 @@ class Changes:
     dismissals: dict[tuple[int, int], bool] = field(default_factory=dict)
     keys: dict[str, Key] = field(default_factory=dict)
     vocabulary: StoredVocabulary | None = None
+    retagging: Retagging | None = None
 
 
 def read_revision(db: Database) -> int:
@@ -58,7 +61,8 @@ def read_revision(db: Database) -> int:
         return int(read_state(connection).revision)
 
 
-def read_changes(db: Database, since: int) -> Changes:
+def read_changes(db: Database, since: int, aliases: dict[int, Alias]) -> Changes:
+    """`since` and `aliases` are the follower's revision, and the merges that it has applied."""
     with db.snapshot() as connection:
         state = read_state(connection)
         found = Changes(state.revision, state.active_model, state.pruned_revision <= since <= state.revision)
@@ -67,6 +71,8 @@ def read_changes(db: Database, since: int) -> Changes:
             if kind == "dismissal":
                 found.dismissals[subject, detail] = False
         _read_rows(connection, found)
+        if found.logged["merge"]:
+            found.retagging = read_retagging(connection, aliases)
     return found
 
 

@@ -56,10 +56,16 @@ def _seconds(micros: Longs) -> Doubles:
 def finish(builder: LibraryBuilder, aliases: dict[int, Alias]) -> Library:
     """Build the library. This is slow and needs no database, so it is done after the snapshot has been let go."""
     library = builder.build()
+    apply_aliases(library, aliases)
+    return library
+
+
+def apply_aliases(library: Library, aliases: dict[int, Alias]) -> None:
+    """Have the names of merged tags, and no others, stand for their targets."""
+    library.lexicon.aliases.clear()
     library.merged = {tag: alias.tag for tag, alias in aliases.items()}
     for alias in aliases.values():
         library.alias(alias.name, alias.tag)
-    return library
 
 
 def _add_spellings(connection: sa.Connection, builder: LibraryBuilder, aliases: dict[int, Alias]) -> Longs:

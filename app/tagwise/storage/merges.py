@@ -64,7 +64,7 @@ def add_merge(write: Write, folded: Sequence[str], into: str) -> Merge:
     merged = names.intern_tags(write, folded).values()
     connection.execute(merges.insert().values(id=merge.id, spelling_id=spelling, created_at=merge.created_at))
     dialects.bulk_insert(connection, merged_tags, [(tag, merge.id) for tag in merged])
-    write.reload(_uses(connection, merged))
+    _announce(write, merged)
     return merge
 
 
@@ -74,7 +74,7 @@ def delete_merge(write: Write, id: int) -> bool:
     if spelling is None:
         return False
     freed = connection.scalars(merged_tags.delete().filter_by(merge_id=id).returning(merged_tags.c.tag_id)).all()
-    write.reload(_uses(connection, freed))
+    _announce(write, freed)
     names.forget_unused_spellings(connection, [spelling])
     names.forget_unused_tags(connection, freed)
     return True
@@ -106,7 +106,7 @@ def forget_tags(write: Write, tag_ids: set[int]) -> None:
         emptied = merges.delete().where(merges.c.id.not_in(sa.select(merged_tags.c.merge_id)))
         names.forget_unused_spellings(connection, connection.scalars(emptied.returning(merges.c.spelling_id)).all())
         names.forget_unused_tags(connection, dropped)
-        write.reload(0)
+        _announce(write, ())
 
 
 def _tags_in_use(connection: sa.Connection, tag_ids: Collection[int]) -> sa.Select[Any]:
@@ -114,6 +114,11 @@ def _tags_in_use(connection: sa.Connection, tag_ids: Collection[int]) -> sa.Sele
     return used.where(dialects.among(connection, spellings.c.tag_id, tag_ids))
 
 
-def _uses(connection: sa.Connection, tag_ids: Collection[int]) -> int:
+def _announce(write: Write, tag_ids: Collection[int]) -> None:
+    """Have followers compare the merges with their own, and count these tags' posts towards the next training."""
+    connection = write.connection
     uses = sa.select(sa.func.count()).join_from(taggings, spellings, spellings.c.id == taggings.c.spelling_id)
-    return connection.execute(uses.where(dialects.among(connection, spellings.c.tag_id, tag_ids))).scalar_one()
+    write.state["changed_posts"] += connection.scalar(
+        uses.where(dialects.among(connection, spellings.c.tag_id, tag_ids))
+    )
+    write.log("merge", [0])

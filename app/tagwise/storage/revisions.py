@@ -14,7 +14,7 @@ from tagwise.storage import dialects, directory
 from tagwise.storage.database import PATIENT_WAIT, WAIT, Database
 from tagwise.storage.schema import changes, state
 
-Kind = Literal["post", "item", "erasure", "dismissal", "view", "vocabulary", "key", "model", "job", "reload"]
+Kind = Literal["post", "item", "erasure", "dismissal", "view", "vocabulary", "merge", "key", "model", "job", "reload"]
 Counter = Literal["user", "item", "post", "tag", "spelling", "merge", "key", "model", "job"]
 
 KEPT_REVISIONS = 100_000

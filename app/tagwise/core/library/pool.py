@@ -113,6 +113,15 @@ class Pool:
             self.rows.spans[rows, 0], self.rows.spans[rows, 1] = bounds[:-1], bounds[1:]
             self.rows.data[start : start + len(data)] = data
 
+    def with_rows(self, rows: Array, lengths: Array, data: Array) -> "Pool":
+        """A copy in which many rows have other entries."""
+        copy = Pool(self.rows.data.dtype.type)
+        copy.rows, copy.used = Ragged(self.rows.spans.copy(), self.rows.data), self.used
+        copy.rows.spans[rows[rows < len(copy.rows.spans)]] = 0
+        copy._pack(len(data))  # Into an array of its own.
+        copy.extend(rows, lengths, data)
+        return copy
+
     def reserve(self, row: int, size: int, spare: int = 0) -> None:
         """Let a row grow in place to `size` entries."""
         self.cover(row + 1)

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.tally import packed, unpacked
-from tagwise.core.numeric.arrays import NO_IDS, Array, Ints
+from tagwise.core.numeric.arrays import NO_IDS, Array, Flags, Ints, Longs
 
 _POSTS_A_ROW = 64
 
@@ -36,7 +36,16 @@ class Variants:
     def clear(self, post: int) -> None:
         self[post] = NO_IDS
 
+    def replaced(self, posts: Ints, spellings: Ints, is_variant: Flags) -> "Variants":
+        """A copy in which these posts have these spellings."""
+        entries = self._entries()
+        kept = entries[~np.isin(entries >> 32, posts)]
+        return Variants.of(*unpacked(np.sort(np.concatenate((kept, packed(posts, spellings)[is_variant])))))
+
+    def _entries(self) -> Longs:
+        return self._pool.take(np.flatnonzero(self._pool.lengths()))[1]
+
     def matrix(self, posts: int, spellings: int) -> Any:
         """Posts by spellings."""
-        _, entries = self._pool.take(np.flatnonzero(self._pool.lengths()))
+        entries = self._entries()
         return sp.csr_matrix((np.ones(len(entries), np.float32), unpacked(entries)), shape=(posts, spellings))

@@ -2,15 +2,19 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Literal, Protocol
 
+from tagwise.core.library import retagging
 from tagwise.core.library.views import OPENED
 from tagwise.records import UNDATED, from_micros
 from tagwise.services.keys import Keyring
 from tagwise.services.loading import Snapshot
+from tagwise.services.serving.background import build
 from tagwise.services.vocabulary import curation_of
 from tagwise.settings import Settings
 from tagwise.storage.following import Changes
+from tagwise.storage.loading import apply_aliases
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +41,7 @@ class Mirror:
         """Whether it has missed changes, and so may hold what has been deleted."""
         self.failed = False
         """Whether a change broke off in the middle. Its library may then be neither asked nor changed again."""
-        self._aliases, self._vocabulary = snapshot.aliases, snapshot.vocabulary
+        self.aliases, self._vocabulary = snapshot.aliases, snapshot.vocabulary
 
     def apply(self, changes: Changes, listener: Listener | None = None) -> Iterator[None]:
         """Take up the changes. At each yield the library is whole, so that a caller can serve requests between."""
@@ -53,17 +57,35 @@ class Mirror:
         self.revision = changes.revision
 
     def _change_library(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
+        # A mirror that is to be replaced may lack posts, and its successor has the merge.
+        if changes.retagging and not self.needs_reload:
+            self.aliases = changes.retagging.aliases
         # Removals come first, since a removed name or post may have come back under a new id.
         yield from self._remove(changes)
         yield from self._put_names(changes)
         if changes.vocabulary:
             self._vocabulary = changes.vocabulary
-            self.library.curate(curation_of(self._vocabulary, self._aliases))
+            self.library.curate(curation_of(self._vocabulary, self.aliases))
         yield from self._put_posts(changes, listener)
         for (user, item), dismissed in changes.dismissals.items():
             self.library.dismiss(user, item, dismissed)
             yield
         yield from self._put_views(changes, listener)
+
+    async def retag(self, changes: Changes) -> None:
+        """After `apply`, take up any merge or undo. Nothing else may change the library until this returns."""
+        if not changes.retagging or self.needs_reload:
+            return
+        library, found = self.library, changes.retagging
+        try:
+            retagged = await build(partial(retagging.prepare, library, found.of_posts, found.of_entries))
+        except Exception:
+            _log.exception("Taking up a merge failed, so the data is loaded again.")
+            self.needs_reload = True
+            return
+        retagging.adopt(library, retagged)
+        apply_aliases(library, self.aliases)
+        library.curate(curation_of(self._vocabulary, self.aliases))
 
     def _put_views(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
         library = self.library
@@ -98,8 +120,10 @@ class Mirror:
             library.put_user(*user)
         official = [tag[:3] for tag in changes.vocabulary.official] if changes.vocabulary else []
         tagged = *changes.tags.values(), *changes.entry_tags.values(), official
+        if changes.retagging:
+            tagged = *tagged, list(changes.retagging.spellings)
         for spelling, tag, text in sorted({spelling for tags in tagged for spelling in tags}):
-            if tag not in self._aliases and not len(library.lexicon.spellings.pool[spelling]):
+            if tag not in self.aliases and not len(library.lexicon.spellings.pool[spelling]):
                 library.put_spelling(spelling, tag, text)
                 yield
         for id, name, title, text, catalogued, hidden, micros in changes.items:
@@ -109,7 +133,7 @@ class Mirror:
                 yield
 
     def _merged(self, tags: Sequence[tuple[int, int, str]]) -> list[int]:
-        return [self._aliases[tag].spelling if tag in self._aliases else spelling for spelling, tag, _ in tags]
+        return [self.aliases[tag].spelling if tag in self.aliases else spelling for spelling, tag, _ in tags]
 
     def _put_posts(self, changes: Changes, listener: Listener | None) -> Iterator[None]:
         library = self.library

@@ -216,12 +216,15 @@ class Replica:
 
     async def _advance(self, mirror: Mirror, listener: Listener | None) -> int | None:
         """Apply the changes that a mirror lacks, and return the number of the active model."""
-        changes = await self._link.call(self._link.followers, partial(read_changes, self.db, mirror.revision))
+        changes = await self._link.call(
+            self._link.followers, partial(read_changes, self.db, mirror.revision, mirror.aliases)
+        )
         pause_at = time.monotonic() + SLICE_SECONDS
         for _ in mirror.apply(changes, listener):
             if time.monotonic() > pause_at:
                 await asyncio.sleep(0)
                 pause_at = time.monotonic() + SLICE_SECONDS
+        await mirror.retag(changes)
         return changes.active_model
 
     async def _reload(self) -> None:

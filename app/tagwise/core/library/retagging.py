@@ -1,0 +1,89 @@
+"""Giving many posts other tags at once, as a merge or its undo does, without building the library again.
+
+`prepare` only reads, so it can run beside requests for as long as nothing changes the library. `adopt` takes no time.
+A tagged post stays tagged, so timelines, savers and everything about items but their tags stay as they are.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from tagwise.core.library.corpus import Corpus
+from tagwise.core.library.library import Library
+from tagwise.core.library.pool import Pool
+from tagwise.core.library.tally import packed, unpacked
+from tagwise.core.library.variants import Variants
+from tagwise.core.library.vocabulary import Vocabulary
+from tagwise.core.numeric.arrays import Array, Ints, offsets
+
+
+class Taggings(NamedTuple):
+    """All the tags of some posts or catalogue entries."""
+
+    owner: Array
+    spelling: Array
+
+
+class Retagged(NamedTuple):
+    tags: Pool
+    variants: Variants
+    entry_tags: Pool
+    item_tags: Pool
+    tag_counts: Ints
+    vocabulary: Vocabulary
+
+
+def prepare(library: Library, of_posts: Taggings, of_entries: Taggings) -> Retagged:
+    """The spellings must have been put."""
+    lexicon = library.lexicon
+    owner, spelling = _distinct(of_posts, lexicon.tag_of)
+    tags = _with_rows(library.posts.tags, owner, lexicon.tag_of[spelling])
+    variants = library.posts.variants.replaced(owner, spelling, lexicon.variant[spelling])
+    entry, entry_spelling = _distinct(of_entries, lexicon.tag_of)
+    entry_tags = _with_rows(library.catalogue.tags, entry, lexicon.tag_of[entry_spelling])
+
+    corpus = _corpus(library, tags)
+    spelled = replace(corpus, tags=variants.matrix(len(library.posts.user), len(lexicon.tag_of))[corpus.post])
+    vocabulary = Vocabulary(lexicon, corpus, spelled)
+    vocabulary.curate(library.vocabulary.curation)
+    tag_counts = np.bincount(corpus.user, np.diff(corpus.tags.indptr), len(library.tag_counts)).astype(np.int32)
+
+    touched = np.zeros(corpus.item_limit, np.bool_)
+    touched[library.posts.item[owner]] = True
+    counts = corpus.where(touched[corpus.item] & ~corpus.private).item_tags.tocoo()
+    item_tags = _with_rows(library.item_tags, counts.row, packed(counts.col, counts.data))
+    return Retagged(tags, variants, entry_tags, item_tags, tag_counts, vocabulary)
+
+
+def adopt(library: Library, retagged: Retagged) -> None:
+    library.posts.tags, library.posts.variants = retagged.tags, retagged.variants
+    library.catalogue.tags, library.item_tags = retagged.entry_tags, retagged.item_tags
+    library.tag_counts, library.vocabulary = retagged.tag_counts, retagged.vocabulary
+
+
+def _distinct(taggings: Taggings, tag_of: Ints) -> tuple[Ints, Ints]:
+    """In order of owner and tag. Of an owner's spellings of one tag the lowest stays, as in a fresh load."""
+    if (tag_of[taggings.spelling] < 0).any():
+        raise LookupError("a tagging names a spelling that was not put")
+    owner, spelling = unpacked(np.sort(packed(*taggings)))
+    _, first = np.unique(packed(owner, tag_of[spelling]), return_index=True)
+    return owner[first], spelling[first]
+
+
+def _with_rows(pool: Pool, owner: Array, values: Array) -> Pool:
+    """A copy in which each owner has these values. They are in order of owner."""
+    rows, lengths = np.unique(owner, return_counts=True)
+    return pool.with_rows(rows, lengths, values)
+
+
+def _corpus(library: Library, tags: Pool) -> Corpus:
+    """In order of id. No count depends on the order, and sorting by time would take as long as all the rest."""
+    posts = library.posts
+    ids = np.flatnonzero(posts.user >= 0).astype(np.int32)
+    lengths, keys = tags.take(ids)
+    shape = len(ids), len(library.lexicon.skeleton)
+    matrix = sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=shape)
+    columns = ids, posts.user[ids], posts.item[ids], posts.time[ids], posts.private[ids]
+    return Corpus(*columns, matrix, max(1, len(library.tag_counts)), len(library.catalogue.listed))
