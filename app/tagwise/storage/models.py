@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from tagwise.core.model_format import FORMAT
 from tagwise.records import ModelInfo
-from tagwise.storage import dialects, model_rows
+from tagwise.storage import dialects, former_ids, model_rows
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import Write, read_state, writing
 from tagwise.storage.schema import models
@@ -107,6 +107,7 @@ def discard_old(write: Write, keep: int, started_at: float) -> None:
     others = sa.select(models.c.id).where(models.c.state == "ready", models.c.id != write.state["active_model"])
     old = write.connection.scalars(others.order_by(models.c.activated_at.desc()).offset(keep - 1)).all()
     write.connection.execute(models.update().where(models.c.id.in_(old)).values(state="discarded"))
+    former_ids.expire(write)
     forgotten = models.c.id < write.next_id("model") - KEPT_HISTORY
     write.connection.execute(models.delete().where(models.c.state == "pruned", forgotten))
 

@@ -6,6 +6,7 @@ from functools import cache
 import sqlalchemy as sa
 
 from tagwise.core.text.folding import fold
+from tagwise.storage import former_ids
 from tagwise.storage.dialects import among, bulk_insert, where_among
 from tagwise.storage.revisions import Counter, Write
 from tagwise.storage.schema import (
@@ -60,7 +61,8 @@ def forget_unused_items(connection: sa.Connection, ids: Collection[int]) -> None
     if ids:
         unused = _absent(items.c.id, posts.c.item_id), _absent(items.c.id, dismissals.c.item_id)
         plain = ~items.c.catalogued, ~items.c.hidden
-        connection.execute(items.delete().where(among(connection, items.c.id, ids), *plain, *unused))
+        forget = items.delete().where(among(connection, items.c.id, ids), *plain, *unused)
+        former_ids.remember(connection, "item", connection.execute(forget.returning(items.c.id, items.c.name)).all())
 
 
 def forget_unused_spellings(connection: sa.Connection, ids: Collection[int]) -> None:
@@ -75,7 +77,8 @@ def forget_unused_spellings(connection: sa.Connection, ids: Collection[int]) -> 
 def forget_unused_tags(connection: sa.Connection, ids: Collection[int]) -> None:
     if ids:
         unused = _absent(tags.c.id, spellings.c.tag_id), _absent(tags.c.id, merged_tags.c.tag_id)
-        connection.execute(tags.delete().where(among(connection, tags.c.id, ids), *unused))
+        forget = tags.delete().where(among(connection, tags.c.id, ids), *unused)
+        former_ids.remember(connection, "tag", connection.execute(forget.returning(tags.c.id, tags.c.name)).all())
 
 
 def _absent(id: sa.Column[int], reference: sa.Column[int]) -> sa.ColumnElement[bool]:
@@ -96,7 +99,9 @@ def _ids_by(column: sa.Column[str]) -> sa.Select[str, int]:
 def _number(
     write: Write, counter: Counter, column: sa.Column[str], names: Collection[str]
 ) -> tuple[dict[str, int], dict[str, int]]:
-    """The ids of the stored names, and fresh ids, in the order given, for the others."""
+    """The ids of the stored names, and for the others their former ids, or fresh ones in the order given."""
     known = _find(write.connection, column, names)
     new = [name for name in dict.fromkeys(names) if name not in known]
-    return known, {name: id for id, name in enumerate(new, write.take_ids(counter, len(new)))}
+    former = former_ids.recall(write, counter, new)
+    fresh = [name for name in new if name not in former]
+    return known, former | {name: id for id, name in enumerate(fresh, write.take_ids(counter, len(fresh)))}

@@ -1,7 +1,7 @@
 """The tables, the same on both databases.
 
 There are no foreign keys: their row-by-row checks would dominate a bulk import, and every write already runs
-alone, under the lock on `state`. Ids come from that row's counters, so they are dense and never reused.
+alone, under the lock on `state`. Ids come from that row's counters, so they are dense, and none passes to another name.
 """
 
 from typing import Any
@@ -176,6 +176,16 @@ vectors = Table(
 merges = Table("merges", metadata, _key("id"), _required("spelling_id", Integer), _required("created_at", Double))
 
 merged_tags = Table("merged_tags", metadata, _key("tag_id"), _required("merge_id", Integer))
+
+former_ids = Table(
+    "former_ids",
+    metadata,
+    _key("digest", BigInteger),
+    _required("id", Integer),
+    # No model with a higher number can know the id.
+    _required("last_model", Integer),
+    sqlite_with_rowid=False,
+)
 
 official_tags = Table(
     "official_tags", metadata, _key("spelling_id"), _required("position", Integer), Column("description", Text)
