@@ -1,9 +1,9 @@
-"""What a change that loses is told, and what a bound key is charged."""
+"""What a change that loses is told, and what a heavy request costs its sender."""
 
 import time
 from datetime import UTC, datetime
 
-from tests.api.support import bearer, problem
+from tests.api.support import bearer, problem, tags_of
 
 NOW = time.time()
 
@@ -50,3 +50,12 @@ def test_a_batch_of_a_million_taggings_is_refused(any_server, user):
     posts = [{"item": str(n), "tags": ["a"] * 1000} for n in range(1000)]
     refusal = problem(any_server.client.post(f"/users/{user}/posts/batch", json={"posts": posts}), 422)
     assert "100,000 tags in all" in refusal["detail"]
+
+
+def test_a_deny_list_that_is_read_in_slices_still_denies(api, user):
+    long, merged, target = f"{user}{'ﷺ' * 20}", f"{user}{'㌖' * 30}", f"{user} target"
+    api.write_post(user, "x", [long, merged, "short", "kept"], private=True)
+    api.merge_tags([merged], target)
+    deny = [f"{'ﷺ' * 60}{n}" for n in range(500)]
+    assert set(tags_of(api.predict(user, own_only=True, deny=deny))) == {long, target, "short", "kept"}
+    assert tags_of(api.predict(user, own_only=True, deny=[*deny, long.upper(), merged, "Short"])) == ["kept"]

@@ -70,8 +70,8 @@ class Predictions(Body):
     requests: Annotated[list[Prediction], Field(max_length=limits.MAX_BATCH, fail_fast=True)]
 
 
-def suggest(call: Call, query: TagQuery) -> TagAnswer:
-    answer = call.replica.engine.suggest_tags(query)
+async def suggest(call: Call, query: TagQuery) -> TagAnswer:
+    answer = await call.replica.suggest_tags(query)
     call.context.metrics.tags_served(query, answer)
     return answer
 
@@ -80,7 +80,7 @@ def suggest(call: Call, query: TagQuery) -> TagAnswer:
 @needs("read", direct=Prediction)
 async def predict_tags(call: Call, user: UserInPath, prediction: Prediction = Prediction()) -> Response:  # noqa: B008
     """Suggest tags for a user to put on an item. Every field is optional, and an unknown user or item is no error."""
-    return as_json(suggest(call, await call.replica.meaning.understood(prediction.query(user))))
+    return as_json(await suggest(call, prediction.query(user)))
 
 
 @router.post(
@@ -91,11 +91,10 @@ async def predict_tags(call: Call, user: UserInPath, prediction: Prediction = Pr
 @needs("read", max_body=limits.MAX_BATCH_BYTES)
 async def predict_tags_batch(call: Call, user: UserInPath, batch: Predictions) -> Response:
     """Answer many predictions at once. Each counts towards the rate limit of a user-bound key."""
-    if call.key.user is not None:
-        call.context.throttle.charge(user, time.monotonic(), len(batch.requests))
+    call.charge(len(batch.requests))
     answers = []
     for prediction in batch.requests:
-        answers.append(suggest(call, await call.replica.meaning.understood(prediction.query(user))))
+        answers.append(await suggest(call, prediction.query(user)))
         # Somebody's keystroke may be waiting.
         await asyncio.sleep(0)
     return as_json({"answers": answers})

@@ -28,10 +28,11 @@ def _chosen(library: Library, user: int, texts: Sequence[str]) -> dict[int, str]
 
 
 def _limits(library: Library, query: TagQuery) -> TagLimits:
-    if not (query.tags or query.deny or query.own_only or query.prefix or query.min_score or query.allow is not None):
+    denies = query.tags or query.deny or query.barred
+    if not (denies or query.own_only or query.prefix or query.min_score or query.allow is not None):
         return _NO_LIMITS
     lexicon, unwanted = library.lexicon, [*query.tags, *query.deny]
-    barred = list(map(skeleton_code, unwanted))
+    barred = [*map(skeleton_code, unwanted), *query.barred]
     if lexicon.aliases:
         barred += lexicon.skeleton[lexicon.known(unwanted)].tolist()
     typed = letters_of(query.prefix) if query.prefix and not query.prefix.isspace() else None

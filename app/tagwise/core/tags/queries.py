@@ -44,6 +44,8 @@ class TagQuery:
     """What the title and text mean, from the service that has the encoder. It has taken out any placeholders."""
     shortlist: Sequence[NewTag] | None = None
     """The likeliest new tags with their vectors, from the same service."""
+    barred: Sequence[int] = ()
+    """The skeleton codes of more tags to deny, which a service has worked out ahead."""
 
     @property
     def page(self) -> Page:

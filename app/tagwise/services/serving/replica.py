@@ -21,6 +21,7 @@ from tagwise.services.loading import load_model, load_snapshot
 from tagwise.services.meaning.live import Meaning
 from tagwise.services.serving.background import build, whenever
 from tagwise.services.serving.committing import Committer
+from tagwise.services.serving.denying import with_long_denials_read
 from tagwise.services.serving.host import Host
 from tagwise.services.serving.link import Link
 from tagwise.services.serving.mirror import Listener, Mirror
@@ -130,7 +131,7 @@ class Replica:
 
     async def suggest_tags(self, query: TagQuery) -> TagAnswer:
         """The engine's answer, once the encoder has read any new words."""
-        query = await self.meaning.understood(query)
+        query = await self.meaning.understood(await with_long_denials_read(query, self.library.lexicon))
         return self.engine.suggest_tags(query)
 
     def sizes(self) -> dict[str, int]:
