@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from tagwise.api.contexts import Contexts
 from tagwise.api.logs import AccessLog
+from tagwise.services.meaning.finding import search_for
 from tagwise.services.opening import open_installation
 from tagwise.services.serving.background import release_memory
 from tagwise.services.serving.host import Host
@@ -37,6 +38,7 @@ async def open_process(settings: Settings) -> AsyncIterator[Process]:
     async with AsyncExitStack() as stack:
         access_log = AccessLog()
         stack.callback(access_log.flush)
+        search_for(settings.encoder)
         db = stack.enter_context(open_installation(settings))
         host = await stack.enter_async_context(Host(db))
         contexts = Contexts(host, settings)

@@ -73,7 +73,9 @@ class Replica:
         async with AsyncExitStack() as stack:
             if self._owns_host:
                 await stack.enter_async_context(self._host)
-            await self.meaning.start()
+            if self._owns_host or self.db.store is None:
+                # A request is waiting for any other site, which takes up a late encoder when it comes.
+                await self.meaning.start()
             self._mirror = await self._load_mirror()
             self._engine = Engine(self._mirror.library, ServedModel.none())
             await self.catch_up()
