@@ -67,9 +67,10 @@ def cosines(embeddings: Embeddings, rows: Ints, vector: Vector) -> Floats:
 
 
 @kernel
-def likeliest(embeddings: Embeddings, rows: Ints, signs: Longs, n: int) -> Ints:
-    """The rising positions of the n rows whose signs differ least from these, the earlier of equals.
+def likeliest(embeddings: Embeddings, rows: Ints, signs: Longs, n: int, all_equals: bool = False) -> Ints:
+    """The rising positions of the n rows whose signs differ least from these.
 
+    Of equals it takes the earlier, unless it is to take all, for rows that stand in no order that may show.
     It takes a few nanoseconds a row. Ask for several times as many as are needed, and rank them by their cosines.
     """
     width = 64 * len(signs)
@@ -86,7 +87,7 @@ def likeliest(embeddings: Embeddings, rows: Ints, signs: Longs, n: int) -> Ints:
     while limit < width and counts[limit] < room:
         room -= counts[limit]
         limit += 1
-    found, size = np.empty(min(n, len(rows)), np.int32), 0
+    found, size, room = np.empty(len(rows), np.int32), 0, len(rows) if all_equals else room
     for at in range(len(rows)):
         if distances[at] < limit or (distances[at] == limit and room > 0):
             room -= distances[at] == limit

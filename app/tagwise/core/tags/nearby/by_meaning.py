@@ -99,9 +99,9 @@ def space_of(context: TagContext) -> Space:
 
 
 @kernel
-def _nearest(space: Space, posts: PostColumns, among: Ints, an_account: int) -> Nearest:
+def _nearest(space: Space, posts: PostColumns, among: Ints, an_account: int) -> tuple[Ints, Floats]:
     rows = rows_of(among, posts.item, space.of_posts, space.of_items)
-    likely = likeliest(space.embeddings, rows, space.signs, _PREFILTERED)
+    likely = likeliest(space.embeddings, rows, space.signs, _PREFILTERED, False)
     cosines = np.empty(len(likely), np.float32)
     for at, position in enumerate(likely):
         cosines[at] = cosine_to(space, space.embeddings.values[rows[position]], 1)
@@ -112,7 +112,7 @@ def _nearest(space: Space, posts: PostColumns, among: Ints, an_account: int) -> 
             earlier += posts.user[other] == posts.user[post]
         if earlier < an_account and size < NEAREST:
             found.posts[size], found.cosines[size], size = post, cosines[at], size + 1
-    return Nearest(found.posts[:size], found.cosines[:size])
+    return found.posts[:size], found.cosines[:size]
 
 
 _NONE = Nearest(np.zeros(0, np.int32), np.zeros(0, np.float32))
@@ -121,7 +121,7 @@ _NONE = Nearest(np.zeros(0, np.int32), np.zeros(0, np.float32))
 def _among(context: TagContext, posts: Ints, an_account: int) -> Nearest:
     if not (len(context.case.vector) and len(posts)):
         return _NONE
-    return _nearest(context.once(space_of), context.posts, posts, an_account)
+    return Nearest(*_nearest(context.once(space_of), context.posts, posts, an_account))
 
 
 def nearest_own(context: TagContext) -> Nearest:

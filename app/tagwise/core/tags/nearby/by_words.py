@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.library.pool import Ragged, bounds_of
-from tagwise.core.numeric.arrays import Floats, Ints, Longs, position_of, value_of
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, position_of, value_of
 from tagwise.core.numeric.bits import lowest_bit
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.numeric.selection import best
@@ -17,15 +17,15 @@ from tagwise.core.text.words import TEXT
 NEAREST = 24
 MOST_STEMS = 64
 """The stems that a post shares with the request are the bits of one integer."""
-_CELLS = 4096
 _UNKNOWN_RARITY = 6
 
 
 class Stems(NamedTuple):
-    """Some distinct stems, numbered, and an open hash table of their numbers plus one."""
+    """Up to 64 distinct stems, numbered."""
 
     codes: Ints
-    cells: Ints
+    tables: Array
+    """For each third of a code, and each value that it can have: a bit for each stem with that value."""
 
 
 class Documents(NamedTuple):
@@ -50,52 +50,47 @@ class Overlap(NamedTuple):
 
 
 @inlined
-def _cell_of(stems: Stems, code: int) -> int:
-    cell = code & (_CELLS - 1)
-    while stems.cells[np.uint64(cell)] and stems.codes[np.uint64(stems.cells[np.uint64(cell)] - 1)] != code:
-        cell = (cell + 1) & (_CELLS - 1)
-    return cell
+def bits_of(stems: Stems, word: int) -> int:
+    """The bit of a word's stem, or 0. Three look-ups with no branch are quicker than one in a hash table."""
+    code = np.uint32(word) >> np.uint32(2)
+    low, middle, high = code & np.uint32(1023), code >> np.uint32(10) & np.uint32(1023), code >> np.uint32(20)
+    return stems.tables[0, low] & stems.tables[1, middle] & stems.tables[2, high]  # type: ignore[no-any-return]
 
 
 @inlined
 def number_of(stems: Stems, word: int) -> int:
     """The number of a word's stem, or -1."""
-    return np.int64(stems.cells[np.uint64(_cell_of(stems, word >> 2))]) - 1  # type: ignore[return-value]
+    bits = bits_of(stems, word)
+    return lowest_bit(bits) if bits else -1  # type: ignore[no-any-return]
 
 
 @kernel
-def _numbered(words: Ints) -> Stems:
-    stems, size = Stems(np.empty(len(words), np.int32), np.zeros(_CELLS, np.int16)), 0
-    for word in words:
-        cell = _cell_of(stems, word >> 2)
-        if not stems.cells[cell]:
-            stems.codes[size], stems.cells[cell], size = word >> 2, size + 1, size + 1
-    return Stems(stems.codes[:size], stems.cells)
-
-
-@inlined
-def _match(stems: Stems, words: Ragged, row: int, skipped: int, first: int) -> tuple[int, int, int]:
-    """Bits for the 64 stems from `first` on that a row has, its length, and the places that it fills."""
-    start, end = bounds_of(words.spans, row)
-    shared = length = places = 0
-    for position in range(start, end):
-        word = words.data[np.uint64(position)]
-        if not skipped >> (word & 3) & 1:
-            length, places = length + 1, places | 1 << (word & 3)
-            number = number_of(stems, word) - first
-            if 0 <= number < MOST_STEMS:
-                shared |= 1 << number
-    return shared, length, places
+def _numbered(codes: Ints) -> Stems:
+    tables = np.zeros((3, 1024), np.int64)
+    for number, code in enumerate(codes):
+        for part in range(3):
+            tables[part, code >> 10 * part & 1023] |= 1 << number
+    return Stems(codes, tables)
 
 
 @kernel
-def match_posts(stems: Stems, posts: Ints, documents: Documents, first: int) -> tuple[Longs, Ints]:
+def match_posts(stems: Stems, posts: Ints, documents: Documents) -> tuple[Longs, Ints]:
     """The stems that each post shares, and its length. Its item's words fill the places that it left empty."""
     shared, lengths = np.empty(len(posts), np.int64), np.empty(len(posts), np.int32)
+    (post_spans, post_words), (item_spans, item_words) = documents.of_posts, documents.of_items
     for at, post in enumerate(posts):
-        in_post, post_length, places = _match(stems, documents.of_posts, post, 0, first)
-        in_item, item_length, _ = _match(stems, documents.of_items, documents.item[post], places, first)
-        shared[at], lengths[at] = in_post | in_item, post_length + item_length
+        start, end = bounds_of(post_spans, post)
+        bits = places = 0
+        for position in range(start, end):
+            word = post_words[np.uint64(position)]
+            bits, places = bits | bits_of(stems, word), places | 1 << (word & 3)
+        length = end - start
+        start, end = bounds_of(item_spans, documents.item[np.uint64(post)])
+        for position in range(start, end):
+            word = item_words[np.uint64(position)]
+            counts = ~places >> (word & 3) & 1
+            bits, length = bits | bits_of(stems, word) & -counts, length + counts
+        shared[at], lengths[at] = bits, length
     return shared, lengths
 
 
@@ -113,22 +108,28 @@ def _holders(shared: Longs, size: int) -> Ints:
 @kernel
 def _telling(words: Ints, sample: Ints, documents: Documents) -> tuple[Ints, Stems]:
     """The words that are not boilerplate, and the 64 of their stems that tell most by the sample."""
-    stems = _numbered(words)
-    holders = np.empty(len(stems.codes), np.int32)
-    for first in range(0, len(holders), MOST_STEMS):
-        part = holders[first : first + MOST_STEMS]
-        counts = _holders(match_posts(stems, sample, documents, first)[0], len(part))
-        for number in range(len(part)):
-            part[number] = counts[number]
-    kept, merits, size = np.empty_like(words), np.full(len(holders), -1, np.float32), 0
+    codes, numbers, size = np.empty_like(words), np.empty_like(words), 0
+    for at, word in enumerate(words):
+        codes[size], numbers[at] = word >> 2, 0
+        while codes[numbers[at]] != word >> 2:
+            numbers[at] += 1
+        size += numbers[at] == size
+    holders, has_text = np.zeros(size, np.int32), False
     for word in words:
-        number = number_of(stems, word)
+        has_text |= word & 3 == TEXT
+    for first in range(0, size if has_text else 0, MOST_STEMS):
+        stems = _numbered(codes[first : min(first + MOST_STEMS, size)])
+        for number, count in enumerate(_holders(match_posts(stems, sample, documents)[0], len(stems.codes))):
+            holders[first + number] = count
+    kept, merits, size = np.empty_like(words), np.full(size, -1, np.float32), 0
+    for at, word in enumerate(words):
+        number = numbers[at]
         if word & 3 != TEXT or holders[number] < max(4, 0.6 * len(sample)):
             kept[size], size = word, size + 1
             merits[number] = max(merits[number], 0) + (1 / (2 + holders[number]) if word & 3 == TEXT else 100)
     chosen = best(merits, np.arange(len(merits), dtype=np.int32), MOST_STEMS)
     for at, number in enumerate(chosen):
-        chosen[at] = stems.codes[number] << 2
+        chosen[at] = codes[number]
     return kept[:size], _numbered(chosen)
 
 
@@ -168,9 +169,9 @@ def brevity(length: int, wanted: int) -> float:
 
 
 @kernel
-def _overlap(words: Ints, posts: Ints, own: int, documents: Documents, table: WordTable) -> Overlap:
+def _overlap(words: Ints, posts: Ints, own: int, documents: Documents, table: WordTable) -> tuple[Array, ...]:
     kept, stems = _telling(words, posts[:SAMPLE], documents)
-    shared, lengths = match_posts(stems, posts, documents, 0)
+    shared, lengths = match_posts(stems, posts, documents)
     shares, likeness = _shares(kept, stems, shared, table), np.full(own, -1, np.float32)
     for at in range(own):
         if shared[at]:
@@ -179,7 +180,7 @@ def _overlap(words: Ints, posts: Ints, own: int, documents: Documents, table: Wo
     nearest, nearness = np.empty_like(top), np.empty(len(top), np.float32)
     for rank, at in enumerate(top):
         nearest[rank], nearness[rank] = posts[at], likeness[at]
-    return Overlap(kept, stems, shares, posts, shared, nearest, nearness)
+    return kept, stems.codes, stems.tables, shares, shared, nearest, nearness  # A named tuple is slow to return.
 
 
 def documents_of(context: TagContext) -> Documents:
@@ -190,4 +191,5 @@ def documents_of(context: TagContext) -> Documents:
 def overlap_of(context: TagContext) -> Overlap:
     own = context.once(candidates_of).own
     posts = own if len(own) >= SAMPLE else context.once(sample_of)
-    return _overlap(context.case.words, posts, len(own), documents_of(context), context.model[WORDS])
+    found = _overlap(context.case.words, posts, len(own), documents_of(context), context.model[WORDS])
+    return Overlap(found[0], Stems(found[1], found[2]), found[3], posts, *found[4:])

@@ -38,7 +38,7 @@ def _distinct(posts: Ints) -> Ints:
 @kernel
 def _by_words(posts: Ints, overlap: Overlap, documents: Documents, length: int) -> Floats:
     """The lower triangle of the posts' kernel, with the request's row last. Only the request's words are compared."""
-    shared, lengths = by_words.match_posts(overlap.stems, posts, documents, 0)
+    shared, lengths = by_words.match_posts(overlap.stems, posts, documents)
     gram, scales = np.zeros((len(posts) + 1, len(posts)), np.float32), np.empty(len(posts), np.float32)
     for one in range(len(posts)):
         scales[one] = min(brevity(lengths[one], length), 1)

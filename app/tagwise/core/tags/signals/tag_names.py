@@ -5,16 +5,17 @@ import numpy as np
 from tagwise.core.blend.board import Board, entry
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
-from tagwise.core.library.meanings import row_in
+from tagwise.core.library.meanings import row_in, rows_in
 from tagwise.core.library.vectors import TAG
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_meaning import Space, space_of
-from tagwise.core.text.embeddings import TYPICAL, standardised
+from tagwise.core.text.embeddings import TYPICAL, likeliest, standardised
 
 PROPOSED = 6
+_PREFILTERED = 32
 
 
 @kernel
@@ -35,14 +36,17 @@ def _cosines(space: Space, rows: Ints, tags: Ints) -> Floats:
 
 @kernel
 def _propose(board: Board, space: Space, rows: Ints, own: Longs, official: Ints, ties: Longs) -> None:
-    tags, order = np.empty(len(own) + len(official), np.int32), np.empty(len(own) + len(official), np.int32)
+    tags = np.empty(len(own) + len(official), np.int32)
     for at in range(len(tags)):
         tags[at] = own[at] >> 32 if at < len(own) else official[at - len(own)]
-        order[at] = ties[tags[at]] & 0x7FFFFFFF
-    cosines = _cosines(space, rows, tags)
+    likely = likeliest(space.embeddings, rows_in(rows, tags), space.signs, _PREFILTERED, True)
+    order = np.empty_like(likely)
+    for at, position in enumerate(likely):
+        likely[at], order[at] = tags[position], ties[tags[position]] & 0x7FFFFFFF
+    cosines = _cosines(space, rows, likely)
     for at in best(cosines, order, PROPOSED):
         if cosines[at] > 0:
-            entry(board, tags[at]).name_proposed = cosines[at] ** 2
+            entry(board, likely[at]).name_proposed = cosines[at] ** 2
 
 
 @kernel
