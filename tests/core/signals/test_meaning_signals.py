@@ -99,3 +99,11 @@ def test_the_prefilter_and_cosines_agree_with_numpy():
         assert likeliest(embeddings, rows, signs_of(values[0]), n).tolist() == sorted(expected)
     units = values / np.linalg.norm(values.astype(float), axis=1, keepdims=True)
     assert cosines(embeddings, rows, values[0]) == pytest.approx((units[rows] @ units[0]) * (rows >= 0), abs=0.01)
+
+
+def test_the_latest_posts_count_as_far_as_they_are_on_the_same_subject():
+    library = meant(("me", "a", EAST), ("me", "b", NORTH))
+    found = tag_columns(library, "me", at=1802, vector=quantised(4 * EAST + 3 * NORTH))
+    lately, session = 0.64 / 4 + 0.36 / 2 + 0.02, 0.8 / 2 + 0.6 / 2 + 0.1
+    assert found["thread_lately"] == roughly(a=0.16 / lately, b=0.18 / lately)
+    assert found["thread_session"] == roughly(a=0.4 / session, b=0.3 / session)

@@ -103,3 +103,15 @@ def test_a_title_that_pages_with_unlike_tags_share_is_a_placeholder():
     assert read(wall[0], "Rye bread") == read("Untitled", "Rye bread") == Page(None, "x", "Rye bread")
     assert read("Weekly notes", None) == Page("Weekly notes", "x")
     assert without_placeholders(library, -1, Page(wall[0])) == Page(wall[0])
+
+
+def test_a_tag_whose_posts_name_it_is_expected_to_be_named():
+    library = titled(*[("haskell article", "Haskell")] * 3, ("rust article", "Rust"))
+    found = tag_columns(library, "me", title="Rust")
+    assert found["needs_naming"] == about(haskell=3.5 / 4, article=0.5 / 5)
+    assert found["named_as_usual"] == about(rust=1.5 / 2)
+
+
+def test_a_tag_inside_a_longer_word_counts_by_its_length():
+    found = tag_columns(titled(("brot go soup", "x")), "me", title="Roggenbrot", item="https://golang.org/")
+    assert found["inside_word"] == about(brot=4 / 8, go=2 / 8)

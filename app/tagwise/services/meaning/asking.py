@@ -5,10 +5,10 @@ from dataclasses import replace
 from tagwise.core.library.library import Library
 from tagwise.core.library.meanings import known_rows
 from tagwise.core.tags.answers import shortlist_new_tags
-from tagwise.core.tags.placeholders import without_placeholders
+from tagwise.core.tags.placeholders import request_pages
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.embeddings import NO_VECTOR, Vector
-from tagwise.core.text.passages import Page, address_page, tag_page
+from tagwise.core.text.passages import Page, tag_page
 from tagwise.services.meaning.encoder import Encoder
 from tagwise.services.meaning.holder import Holder
 from tagwise.services.meaning.threads import REQUESTS, run_in
@@ -20,14 +20,12 @@ async def understood(holder: Holder, encoder: Encoder | None, query: TagQuery) -
         return query
     library = holder.library
     if query.title or query.text:
-        page = without_placeholders(library, library.users.find(query.user), query.page)
-        read = page if page.title or page.text else address_page(page.item)
+        page, read = request_pages(library, library.users.find(query.user), query.page)
         vector = await vector_of(library, encoder, query.user, read)
         query = replace(query, title=page.title, text=page.text, vector=vector)
     if query.new_tags and query.vector is not None:
         tags = shortlist_new_tags(holder.engine.tags, query)
-        pages = [tag_page(new.words.lower()) for new in tags]
-        vectors = [await vector_of(library, encoder, query.user, page) for page in pages]
+        vectors = [await vector_of(library, encoder, query.user, tag_page(new.words.lower())) for new in tags]
         query = replace(query, shortlist=[new._replace(vector=v) for new, v in zip(tags, vectors, strict=True)])
     return query
 

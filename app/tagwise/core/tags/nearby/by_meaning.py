@@ -11,12 +11,10 @@ from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
-from tagwise.core.tags.nearby.candidates import candidates_of, sample_of
+from tagwise.core.tags.nearby.candidates import POSTS_AN_ACCOUNT, candidates_of, sample_of
 from tagwise.core.text.embeddings import Embeddings, likeliest, signs_of, standardised
 
 NEAREST = 24
-POSTS_AN_ACCOUNT = 2
-"""The most neighbours that any one other person may supply."""
 DOUBT = 0.02
 """The weight of a vote for no tag at all, which outweighs neighbours that are not near."""
 _PREFILTERED = 80

@@ -12,6 +12,7 @@ from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.candidates import SAMPLE, candidates_of, sample_of
 from tagwise.core.tags.word_table import WORDS, WordTable
+from tagwise.core.text.spelling import page_letters
 from tagwise.core.text.words import TEXT
 
 NEAREST = 24
@@ -61,7 +62,7 @@ def bits_of(stems: Stems, word: int) -> int:
 def number_of(stems: Stems, word: int) -> int:
     """The number of a word's stem, or -1."""
     bits = bits_of(stems, word)
-    return lowest_bit(bits) if bits else -1  # type: ignore[no-any-return]
+    return lowest_bit(bits) if bits else -1
 
 
 @kernel
@@ -186,6 +187,10 @@ def _overlap(words: Ints, posts: Ints, own: int, documents: Documents, table: Wo
 def documents_of(context: TagContext) -> Documents:
     library = context.library
     return Documents(library.posts.words.rows, library.catalogue.words.rows, context.posts.item)
+
+
+def letters_of_page(context: TagContext) -> Ints:
+    return page_letters(*context.case.page)
 
 
 def overlap_of(context: TagContext) -> Overlap:

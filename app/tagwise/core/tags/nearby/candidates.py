@@ -15,6 +15,8 @@ LEAST_POSTS, MOST_POSTS = 128, 8192
 PUBLIC_POSTS = 8192
 SAMPLE = 128
 """So many of the latest posts show what all posts have in common."""
+POSTS_AN_ACCOUNT = 2
+"""The most neighbours that any one other person may supply."""
 WELL_KNOWN = 3
 """An item with so many savers has tags of its own, so others' posts on other items are not searched."""
 

@@ -11,9 +11,9 @@ from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.tags.context import TagContext
-from tagwise.core.tags.nearby.by_words import Overlap, number_of, overlap_of
+from tagwise.core.tags.nearby.by_words import Overlap, letters_of_page, number_of, overlap_of
 from tagwise.core.text.quoting import quoted_name
-from tagwise.core.text.spelling import ALONE, BEGINS, IN_TEXT, POINT, page_letters, spelled
+from tagwise.core.text.spelling import ALONE, BEGINS, IN_TEXT, POINT, spelled
 from tagwise.core.text.words import ADDRESS, TEXT, TITLE, mix
 
 LATEST_POSTS = 40
@@ -108,7 +108,7 @@ def _gather(context: TagContext, board: Board) -> None:
         overlap, phrases = context.once(overlap_of), library.lexicon.phrases
         visible = library.vocabulary.visible, context.own_tags
         _by_words(board, overlap.words, phrases, *visible)
-        _by_letters(board, page_letters(*case.page), phrases, *visible)
+        _by_letters(board, context.once(letters_of_page), phrases, *visible)
         _weigh(board, overlap, phrases.words, context.posts.tags, len(overlap.words))
 
 

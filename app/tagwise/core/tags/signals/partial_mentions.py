@@ -5,8 +5,9 @@ from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
-from tagwise.core.tags.nearby.by_words import overlap_of
+from tagwise.core.tags.nearby.by_words import letters_of_page, overlap_of
 from tagwise.core.tags.signals.words import WITH_WORDS
+from tagwise.core.text.spelling import IN_TEXT, POINT
 from tagwise.core.text.words import FAMILY, TEXT
 
 
@@ -26,12 +27,34 @@ def _count_parts(tags: Ints, records: Array, words: Ints, tag_words: Ragged) -> 
         records[at].parts = end - start
 
 
+@kernel
+def _find_inside(tags: Ints, records: Array, letters: Ints, names: Ragged) -> None:
+    """Look for each name's letters in the title and address, as in a compound or a site's name. Longer says more."""
+    for at, tag in enumerate(tags):
+        start, end = bounds_of(names.spans, tag)
+        for first in range(len(letters) - (end - start) + 1):
+            if letters[first] & IN_TEXT:
+                break
+            size = 0
+            while size < end - start and letters[first + size] & POINT == names.data[start + size]:
+                size += 1
+            if size == end - start:
+                records[at].inside_word = min(size / 8, 1)
+
+
 def _describe(context: TagContext, tags: Ints, records: Array) -> None:
     words = context.once(overlap_of).words if len(context.case.words) else context.case.words
     _count_parts(tags, records, words, context.library.lexicon.phrases.words)
+    if len(words):
+        _find_inside(tags, records, context.once(letters_of_page), context.library.lexicon.letters.names)
 
 
 SIGNAL = Signal(
-    [Column("part_in_title", 2, 0.05, WITH_WORDS), Column("part_anywhere", 2, 0, WITH_WORDS), Column("parts", 1)],
+    [
+        Column("part_in_title", 2, 0.05, WITH_WORDS),
+        Column("part_anywhere", 2, 0, WITH_WORDS),
+        Column("inside_word", 2, 0, WITH_WORDS),
+        Column("parts", 1),
+    ],
     describe=_describe,
 )
