@@ -9,10 +9,16 @@ RUN useradd --uid 10001 --create-home tagwise \
     && install --directory --owner tagwise --group 0 --mode 775 /data /var/cache/tagwise
 COPY --from=build /opt/tagwise /opt/tagwise
 ENV PATH=/opt/tagwise/bin:$PATH \
+    HF_HOME=/var/cache/tagwise/huggingface \
     NUMBA_CACHE_DIR=/var/cache/tagwise \
     PYTHONUNBUFFERED=1
 USER 10001
 WORKDIR /data
+
+# The image holds the encoder, so a container needs no way to the hub. For another: --build-arg ENCODER=NAME
+ARG ENCODER=Xenova/all-MiniLM-L6-v2
+ENV TAGWISE_ENCODER=$ENCODER
+RUN python -c "from tagwise.services.meaning.finding import search_for; raise SystemExit(search_for('$ENCODER').wait().error)"
 
 # One run of the demo compiles the numba kernels. A host with another kind of processor compiles its own, and keeps
 # them only if it can write to the cache.

@@ -22,7 +22,7 @@ def environment(database_url, **settings):
         "database_url": database_url,
         "admin_key": ADMIN_KEY,
         "auto_retrain": False,
-        "encoder": "none",
+        "encoder": os.environ.get("TAGWISE_ENCODER", "none"),
     } | settings
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("TAGWISE_")}
     return inherited | {f"TAGWISE_{name.upper()}": str(value) for name, value in settings.items() if value is not None}

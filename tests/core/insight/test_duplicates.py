@@ -20,6 +20,8 @@ def groups_of(engine, **query):
         ("spelling", "80's,80s"),
         ("spelling", "children's,childrens"),
         ("spelling", "機械 学習,機械学習"),
+        ("spelling", "#bread,bread"),
+        ("plural", "книга,книги"),
         ("plural", "tool,tools"),
         ("plural", "api,APIs"),
         ("plural", "library,libraries"),
@@ -39,6 +41,7 @@ def test_likely_duplicates(kind, tags):
 
 def test_tags_that_only_look_alike_stay_apart():
     tags = "C,C++,C#,.net,net,io,ios,cs,css,j,js,new,news,http,https,web 2.0,web20,80,80s,plan,plane,-,_,はし,ばし"
+    tags += ",book,booking,electron,electronics,window,windows"
     assert duplicate_tags(untrained(posts_of("a", tags))) == {"groups": [], "total": 0, "next": None}
 
 

@@ -62,7 +62,7 @@ async def pinboard_suggest(
 ) -> Response:
     """`popular` are the commonest public tags on the URL. `recommended` are the best of the user's own tags."""
     user, _ = _credentials(call)
-    answer = suggest(call, TagQuery(user, time.time(), url, n=_MOST_TAGS, own_only=True, spaces=False))
+    answer = await suggest(call, TagQuery(user, time.time(), url, n=_MOST_TAGS, own_only=True, spaces=False))
     # To a Pinboard client a dotted tag is somebody's private one, so only the user's own are offered.
     popular = _popular(call.replica.engine.library, user, url)
     groups = {

@@ -12,9 +12,10 @@ from tagwise.core.library.tally import unpacked
 from tagwise.core.model.granularity import GRANULARITIES
 from tagwise.core.tags.context import TagCase
 from tagwise.core.tags.limits import TagLimits
+from tagwise.core.tags.new.features import NewTag
 from tagwise.core.tags.new.suggesting import shortlisted, with_new_tags
 from tagwise.core.tags.placeholders import without_placeholders
-from tagwise.core.tags.queries import NewTag, TagAnswer, TagQuery, TagSuggestion
+from tagwise.core.tags.queries import TagAnswer, TagQuery, TagSuggestion
 from tagwise.core.tags.ranking import TagRanker
 
 _NO_LIMITS = TagLimits()
@@ -47,7 +48,8 @@ def _without_spaces(library: Library, user: int, spelling: str) -> str:
         return spelling
     known = library.lexicon.known([joint.join(words) for joint in ("-", "_", "")])
     own = np.isin(known, unpacked(library.vocabulary.user_tags[user])[0])
-    forms = library.vocabulary.spell_many(known[np.lexsort((-library.vocabulary.public[known], ~own))], user)
+    order = np.lexsort((library.lexicon.tags.codes[known], -library.vocabulary.public[known], ~own))
+    forms = library.vocabulary.spell_many(known[order], user)
     return next((form for form in forms if len(form.split()) == 1), "-".join(words))
 
 

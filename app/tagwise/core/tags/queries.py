@@ -2,24 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, NotRequired
+from typing import TYPE_CHECKING, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from tagwise.core.blend.reasons import Reason
 from tagwise.core.model.granularity import Granularity
-from tagwise.core.numeric.arrays import Floats
-from tagwise.core.text.embeddings import NO_VECTOR, Vector
 from tagwise.core.text.passages import Page
 
-
-class NewTag(NamedTuple):
-    tag: str
-    words: str
-    """As the page has them."""
-    part: str
-    features: Floats
-    vector: Vector = NO_VECTOR
+if TYPE_CHECKING:  # The client reads these shapes, and must not need numpy.
+    from tagwise.core.tags.new.features import NewTag
+    from tagwise.core.text.embeddings import Vector
 
 
 @dataclass(slots=True)
@@ -40,9 +33,9 @@ class TagQuery:
     spaces: bool = True
     """False for a site whose tags cannot hold spaces."""
     new_tags: bool = False
-    vector: Vector | None = None
+    vector: "Vector | None" = None
     """What the title and text mean, from the service that has the encoder. It has taken out any placeholders."""
-    shortlist: Sequence[NewTag] | None = None
+    shortlist: "Sequence[NewTag] | None" = None
     """The likeliest new tags with their vectors, from the same service."""
     barred: Sequence[int] = ()
     """The skeleton codes of more tags to deny, which a service has worked out ahead."""

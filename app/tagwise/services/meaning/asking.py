@@ -8,7 +8,7 @@ from tagwise.core.tags.answers import shortlist_new_tags
 from tagwise.core.tags.placeholders import request_pages
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.embeddings import NO_VECTOR, Vector
-from tagwise.core.text.passages import Page, tag_page
+from tagwise.core.text.passages import Page
 from tagwise.services.meaning.encoder import Encoder
 from tagwise.services.meaning.holder import Holder
 from tagwise.services.meaning.threads import REQUESTS, run_in
@@ -25,7 +25,7 @@ async def understood(holder: Holder, encoder: Encoder | None, query: TagQuery) -
         query = replace(query, title=page.title, text=page.text, vector=vector)
     if query.new_tags and query.vector is not None:
         tags = shortlist_new_tags(holder.engine.tags, query)
-        vectors = [await vector_of(library, encoder, query.user, tag_page(new.words.lower())) for new in tags]
+        vectors = [await vector_of(library, encoder, query.user, new.page) for new in tags]
         query = replace(query, shortlist=[new._replace(vector=v) for new, v in zip(tags, vectors, strict=True)])
     return query
 

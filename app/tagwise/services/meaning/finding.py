@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from tagwise.services.meaning.encoder import Encoder
 
@@ -44,6 +44,11 @@ class Search:
             return "loading"
         return "ready" if self.encoder else "unavailable" if self.error else "off"
 
+    def wait(self, patience: float | None = None) -> Self:
+        if not wait([self.result], patience).done:
+            _log.warning("The encoder %s has not arrived, so words alone are used for now.", self.name)
+        return self
+
     def _run(self) -> None:
         try:
             self.result.set_result(open_encoder(self.name))
@@ -68,10 +73,7 @@ def search_for(name: str) -> Search:
 
 def find_encoder(name: str, patience: float = 600) -> Encoder | None:
     """Wait for the encoder. It is None if it is off or cannot be had, which the log then explains."""
-    search = search_for(name)
-    if not wait([search.result], patience).done:
-        _log.warning("The encoder %s has not arrived, so words alone are used for now.", name)
-    return search.encoder
+    return search_for(name).wait(patience).encoder
 
 
 def open_encoder(name: str) -> Encoder:

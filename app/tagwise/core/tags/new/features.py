@@ -16,11 +16,27 @@ from tagwise.core.tags.nearby.by_words import Overlap, number_of, overlap_of
 from tagwise.core.tags.nearby.candidates import candidates_of, sample_of
 from tagwise.core.tags.new.phrases import Phrase, phrases_of
 from tagwise.core.tags.new.style import Style, is_plural, style_of
+from tagwise.core.text.embeddings import NO_VECTOR, Vector
+from tagwise.core.text.passages import Page, tag_page
 from tagwise.core.text.spelling import spelling_codes
 from tagwise.core.text.words import mix, split_names
 
 LATEST_POSTS = 40
 _STYLE_POSTS = 64
+
+
+class NewTag(NamedTuple):
+    tag: str
+    words: str
+    """As the page has them."""
+    part: str
+    features: Floats
+    vector: Vector = NO_VECTOR
+
+    @property
+    def page(self) -> Page:
+        """What its vector is made from."""
+        return tag_page(self.words.lower())
 
 
 class Proposals(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagwise.core.library.lexicon import kin_code
+from tagwise.core.library.lexicon import kin_code, skeleton_code
 from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Floats
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.new import model
-from tagwise.core.tags.new.features import proposals_for
-from tagwise.core.tags.queries import NewTag, TagQuery, TagSuggestion
+from tagwise.core.tags.new.features import NewTag, proposals_for
+from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.core.text.embeddings import Embeddings, Vector, cosines, signs_of
 from tagwise.core.text.folding import skeleton
 
@@ -66,7 +66,8 @@ def with_new_tags(context: TagContext, query: TagQuery, existing: list[TagSugges
     for score, new in _scored(context, tags) if tags else ():
         # A phrase and a part of it would be one suggestion made twice.
         words = set(new.words.lower().split())
-        if score >= query.min_score and not any(words <= other or other <= words for other in kept):
+        permitted = score >= query.min_score and skeleton_code(new.tag) not in query.barred
+        if permitted and not any(words <= other or other <= words for other in kept):
             kept.append(words)
             text = f"The {new.part} says “{new.words}”"
             suggestions.append({"tag": new.tag, "score": score, "reason": {"kind": "new", "text": text}, "new": True})
