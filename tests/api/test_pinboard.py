@@ -12,7 +12,7 @@ from tests.support.waiting import eventually
 def shelf(api, user):
     """A URL that two others tagged in public and one in private, and a user, with a colon, who has tags to reuse."""
     url, name = f"https://example.org/{user}?a=1&b=2", f"site:{user}"
-    api.write_post(f"{user}-1", url, ["common", "<b>&rare", "a,b", "bell\x07"])
+    api.write_post(f"{user}-1", url, ["common", "<b>&rare", "a,b", "bell\x07", ".theirs"])
     api.write_post(f"{user}-2", url, ["common"])
     api.write_post(f"{user}-3", url, ["secret"], private=True)
     api.write_post(name, "elsewhere", ["mine"], private=True)

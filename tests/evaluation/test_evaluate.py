@@ -3,11 +3,13 @@ import csv
 import hashlib
 import json
 import random
+import shutil
 import sqlite3
 from contextlib import closing
 
 import lxml.html
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tagwise.cli.evaluate import evaluate as evaluate_command
 from tagwise.core.library.literal import LiteralPost, library_of
@@ -47,7 +49,7 @@ def evaluation(posts):
     return evaluated(posts)
 
 
-def test_every_experiment_runs_and_the_blend_is_never_last(evaluation):
+def test_every_experiment_runs_and_the_blend_beats_the_simplest_method(evaluation):
     assert [(c.task, c.split) for c in evaluation.comparisons] == [
         ("tags", "latest post"),
         ("next tag", "latest post"),
@@ -57,7 +59,10 @@ def test_every_experiment_runs_and_the_blend_is_never_last(evaluation):
     ]
     for comparison in evaluation.comparisons:
         scores = scores_of(comparison)
-        assert scores["blend"].ndcg.value > min(score.ndcg.value for score in scores.values())
+        assert (
+            scores["blend"].ndcg.value
+            > scores.get("most popular", scores.get("trending", scores.get("rules"))).ndcg.value
+        )
         assert (scores["blend"].calibration_error is not None) == (comparison.task == "tags")
     assert not evaluation.unmeasured
     assert len(evaluation.first_paper.overall) == 3 * 5
@@ -72,6 +77,18 @@ def test_the_report_stands_alone_and_keeps_names_as_text(evaluation):
     assert not list(page.iterlinks())
     assert len([json.loads(chart) for chart in page.xpath("//canvas/@data-chart")]) >= 21
     assert ODD_NAME[:-5] in page.text_content()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_a_browser_draws_every_plot(evaluation, tmp_path):
+    (tmp_path / "report.html").write_text(render_report(evaluation), encoding="utf-8")
+    with sync_playwright() as playwright:
+        page, problems = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+        page.on("console", problems.append)
+        page.on("pageerror", problems.append)
+        page.goto((tmp_path / "report.html").as_uri())
+        drawn = page.evaluate("Object.keys(Chart.instances).length")
+        assert (drawn, problems) == (page.locator("canvas").count(), [])
 
 
 def test_the_terminal_keeps_names_as_text(evaluation, capsys):

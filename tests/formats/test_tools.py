@@ -124,7 +124,7 @@ def test_zotero_items_need_no_address(posts_in):
         [*ZOTERO[0], "Automatic Tags"],
         ["K1", "", "", "10.1/a", "", "About", "", "", "<p>Mine</p>", "a, b", "M; N"],
     ]
-    assert posts_in(table([*rows, ["K2", *[""] * 10]]), user="u") == {
+    assert posts_in(table([*rows, ["K2", "book", *[""] * 9]]), user="u") == {
         ("u", "https://doi.org/10.1/a"): Found(["a, b"], None, True, None, "About\n\nMine", ["M", "N"]),
         ("u", "zotero:K2"): Found(private=True),
     }

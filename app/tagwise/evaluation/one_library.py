@@ -94,7 +94,7 @@ def _trials(site: Site, engine: Engine, whole: Library, posts: Sequence[LiteralP
 
 def _request(site: Site, library: Library, post: LiteralPost) -> TagQuery:
     """What the route makes of a request with the page's words."""
-    query = TagQuery(_OWNER, max(post.time, 0), post.item, post.title, post.text, n=TAG_DEPTH)
+    query = TagQuery(_OWNER, max(post.time, 0), post.item, post.title, post.text, n=TAG_DEPTH, new_tags=True)
     if not (post.title or post.text):
         return query
     page, encoded = request_pages(library, 0, query.page)

@@ -47,7 +47,9 @@ def accuracy_by_usage_plots(study: RuleStudy) -> list[Chart]:
                 own = [score for score in scores if score.granularity == level]
                 values = [s.cp_t if ratio == "CP/T" else s.cp_rf if s.fired >= MIN_FIRED else None for s in own]
                 series.append({"label": level, "data": values})
-            percent = {"ticks": {"format": {"style": "percent"}}}
+            percent = {
+                "ticks": {"format": {"style": "percent", "minimumFractionDigits": 0, "maximumFractionDigits": 1}}
+            }
             charts.append(_chart("line", "The user's taggings", f"{ratio} ({at.text})", series, groups, y=percent))
     return charts
 
@@ -105,7 +107,7 @@ def _chart(
 ) -> Chart:
     styled = []
     for number, each in enumerate(series):
-        colour, marker = _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
+        colour, marker = _COLOURS[number % len(_COLOURS)], "rect" if kind == "bar" else _MARKERS[number % len(_MARKERS)]
         width = 0 if kind == "bar" else 1.5
         styled.append(
             {"borderColor": colour, "backgroundColor": colour, "borderWidth": width, "pointStyle": marker} | each

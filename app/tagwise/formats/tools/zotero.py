@@ -5,7 +5,7 @@ from tagwise.formats.tools.tool import Bookmark, Record, Tool, paragraphs, tag_n
 
 
 def bookmark(row: Record) -> Bookmark:
-    doi, key = text_at(row, "doi"), text_at(row, "key")
+    doi, key = text_at(row, "doi"), text_at(row, "itemtype") and text_at(row, "key")
     if doi and doi.startswith("10."):
         doi = f"https://doi.org/{doi}"
     return Bookmark(

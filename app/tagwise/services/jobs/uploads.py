@@ -21,7 +21,7 @@ def queue_upload(db: Database, name: str, options: ImportOptions, chunks: Iterab
 
 def run_upload(db: Database, settings: Settings, lease: Lease) -> dict[str, Any]:
     """The job's result is the import's summary."""
-    # The serving process imports this module, and should not pay for Arrow and DuckDB.
+    # The serving process imports this module, and should not pay for DuckDB.
     from tagwise.services.importing import import_files
 
     options = TypeAdapter(ImportOptions).validate_python(lease.params["options"])
