@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks.databases import KeptPostgres, Site
 from benchmarks.datasets import DataSet
 from benchmarks.parts.commands import commands, evaluate
+from benchmarks.parts.connecting import connect
 from benchmarks.parts.fitting import als, mining
 from benchmarks.parts.retraining import retrain
 from benchmarks.parts.routes import routes
@@ -28,6 +29,7 @@ OF_SITE = {
     "export": export,
     "train": Site.train,
     "commands": commands,
+    "connect": connect,
     "evaluate": evaluate,
 }
 OVER_HTTP = {"serve": serve, "retrain": retrain, "routes": routes, "writes": writes, "heavy": heavy}
@@ -38,7 +40,7 @@ def measure(
     names: list[str], servers: list[KeptPostgres | None], parts: list[str], seconds: int, work: Path, results: Results
 ) -> list[str]:
     """Record the figures of the parts, and return the names of those that failed."""
-    if {"train", "commands", "evaluate", *OVER_HTTP} & set(parts):
+    if {"train", "commands", "connect", "evaluate", *OVER_HTTP} & set(parts):
         # Compiling happens once after an install, so no measurement should pay for it.
         _say("Compiling the numba kernels and Python's bytecode")
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

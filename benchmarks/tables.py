@@ -32,6 +32,7 @@ def report(results: Results) -> str:
         *(_targets(f"Targets: {label}", comparisons(results, *site)) for label, site in sites.items()),
         _by_site("Every route, p50 / p99 in ms", results, sites, ["routes"], ("p50_ms", "p99_ms")),
         _not_timed(results, sites),
+        _by_site("Connectors, seconds / peak MB", results, sites, ["connect"], ("seconds", "peak_mb")),
         _by_site("Other commands, seconds / peak MB", results, sites, ["commands", "evaluate"], ("seconds", "peak_mb")),
     ]
     return "\n\n".join(filter(None, sections))

@@ -34,7 +34,7 @@ def routes(site: Site, seconds: int) -> dict:
         with Stopwatch(server.url) as stopwatch:
 
             def send(name: str, body=b"", id=None, **query) -> dict:
-                method, path = re.sub(r"{id}|{site}", str(id), name.replace("/users/{user}", WRITER)).split()[:2]
+                method, path = re.sub(r"{id}|{site}|{name}", str(id), name.replace("/users/{user}", WRITER)).split()[:2]
                 times[name].append(stopwatch.time(Request(method, f"{path}?{urlencode(query)}", body).encoded()))
                 return json.loads(stopwatch.body or "{}")
 
@@ -105,12 +105,24 @@ def _writes(send: Send, some: list[Visit]) -> None:
     for route in ("/users/{user}/dismissals", "/items/hidden"):
         send(f"PUT {route}", item=some[0].item)
         send(f"DELETE {route}", item=some[0].item)
+    _connector_pass(send, some)
     send("DELETE /users/{user}")
     item = "https://new.example.org/catalogued"
     send("POST /items", {"items": [{"item": item, "title": "A new page"}]})
     send("GET /items", item=item)
     send("DELETE /items", item=item)
     send("DELETE /admin/keys/{id}", id=send("POST /admin/keys", {"scope": "read"})["id"])
+
+
+def _connector_pass(send: Send, some: list[Visit]) -> None:
+    connector, host = "/users/{user}/connectors/{name}", {"host": "linkding", "url": "https://links.example"}
+    lease = send(f"POST {connector}/pass", host, id="linkding")["lease"]
+    memory = {str(number): json.dumps({"item": visit.item, "seen": visit.tags}) for number, visit in enumerate(some)}
+    send(f"PUT {connector}/pass ({BATCH})", {"lease": lease, "memory": memory}, id="linkding")
+    send("POST /users/{user}/backlog/preparation")
+    pages = [{"item": visit.item, "title": visit.title} for visit in some[:25]]
+    send("POST /users/{user}/backlog/proposals (25)", {"pages": pages})
+    send(f"DELETE {connector}", id="linkding")
 
 
 def _rare_changes(send: Send, some: list[Visit]) -> None:

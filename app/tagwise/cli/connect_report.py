@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import typer
 
-from tagwise.cli.lines import printable, proposal_line
+from tagwise.cli.autotag import printable, proposal_line
 from tagwise.cli.progress import progress_bars
 from tagwise.connectors.outcome import Outcome
 
@@ -32,12 +32,12 @@ class Report:
         self._bars.close()
 
     def show(self, outcome: Outcome) -> None:
-        """After the first pass, one that changed nothing is silent, unless it follows a failure."""
+        """A webhook's pass has no summary. Nor has a later one that changed nothing, unless it follows a failure."""
         self.close()
         lines = list(self._lines(outcome))
         for line in lines:
             typer.echo(line)
-        if outcome.bookmarks or not outcome.error:
+        if outcome.whole and (outcome.bookmarks or not outcome.error):
             news = lines or outcome.mirrored or outcome.deleted
             for sentence in _summary(outcome) if news or not self._quiet else ():
                 typer.echo(sentence, err=True)
@@ -58,7 +58,7 @@ class Report:
 
 
 def _summary(outcome: Outcome) -> Iterator[str]:
-    if not outcome.bookmarks and outcome.whole:
+    if not outcome.bookmarks:
         yield "The host lists no bookmarks. Nothing was deleted."
         return
     changes = f"{len(outcome.mirrored):,} new or changed, {outcome.deleted:,} deleted"
@@ -86,7 +86,7 @@ def _tagging(outcome: Outcome) -> Iterator[str]:
     elif tagged:
         scores = [tag["score"] for _, tags in outcome.tagged for tag in tags]
         yield f"Expected precision: {sum(scores) / len(scores):.0%} by the scores. Too few bookmarks could be held out."
-    if previews and outcome.whole:
+    if previews:
         for each in outcome.forecasts.values():
             precision = "" if each.precision is None else f", at a precision of {each.precision:.0%}"
             yield f"  --min-score {each.min_score:g} tags {each.tagged / outcome.untagged:.0%}{precision}"

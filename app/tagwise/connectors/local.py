@@ -9,7 +9,7 @@ from tagwise.connectors.store import Progress, Wishes
 from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.records import Post, PostWrite
 from tagwise.replies import ConnectorRun
-from tagwise.services import connector_tagging, connectors, posts
+from tagwise.services import autotagging, catching_up, connectors, posts
 from tagwise.services.jobs.training import train_now
 from tagwise.services.opening import open_database
 from tagwise.services.serving.replica import Replica
@@ -53,18 +53,18 @@ class LocalStore:
         return items
 
     def prepare(self) -> None:
-        if connector_tagging.needs_training(self._db, self._settings):
+        if catching_up.needs_training(self._db, self._settings):
             train_now(self._db, self._settings, self._progress)
 
     def propose(self, asked: Sequence[PostWrite], wishes: Wishes, *, spaces: bool) -> dict[str, list[TagSuggestion]]:
         pages = [Post(self._user, post.item, title=post.title, text=post.text) for post in asked]
-        options = {k: v for k, v in vars(wishes).items() if k != "new_tags"}
-        return self._loop.run(self._propose(pages, TagQuery(self._user, time.time(), spaces=spaces, **options)))
+        return self._loop.run(self._propose(pages, TagQuery(self._user, time.time(), spaces=spaces, **vars(wishes))))
 
     async def _propose(self, pages: list[Post], query: TagQuery) -> dict[str, list[TagSuggestion]]:
-        self._progress("Choosing tags", 0)
+        self._progress("Loading", 0)
         if self._replica is None:
             self._replica = await self._opened.enter_async_context(Replica(self._db, self._settings))
-        while not await connector_tagging.has_caught_up(self._replica, self._user):
+        while not await catching_up.has_caught_up(self._replica, self._user):
             await asyncio.sleep(0.05)
-        return await connector_tagging.propose(self._replica, pages, query)
+        proposals = await autotagging.propose(self._replica, pages, query, self._progress)
+        return {proposal.item: proposal.tags for proposal in proposals}

@@ -97,12 +97,8 @@ class Memory:
     def save_notes(self, run: ConnectorRun | None = None) -> None:
         self._store.save({_NOTES: orjson.dumps(self.notes).decode()}, run)
 
-    def private_tags(self) -> set[str]:
-        """Those that stand on private bookmarks alone."""
-        tags: dict[bool, set[str]] = defaultdict(set)
-        for entry in self.bookmarks.values():
-            tags[entry.private] |= entry.seen
-        return tags[True] - tags[False]
+    def public_tags(self) -> set[str]:
+        return {tag for entry in self.bookmarks.values() if not entry.private for tag in entry.seen}
 
 
 def renames(changes: Iterable[tuple[set[str], set[str]]]) -> dict[str, str]:

@@ -128,16 +128,16 @@ class Pass:
         if not backlog:
             return {}
         asked = [posts[item] for item in dict.fromkeys(bookmark.item for bookmark in backlog)]
-        proposed, private_tags = (
-            self._propose(asked, min(self._wishes.min_score, *THRESHOLDS)),
-            self._memory.private_tags(),
-        )
-        proposals = {}
+        proposed = self._propose(asked, min(self._wishes.min_score, *THRESHOLDS))
+        public_tags, proposals = self._memory.public_tags(), {}
         for bookmark in backlog:
             entry = self._memory.bookmarks[bookmark.id]
-            # On a public bookmark, a tag from private ones would be published.
-            denied = entry.removed | entry.seen | (set() if bookmark.private else private_tags)
-            allowed = [tag for tag in proposed.get(bookmark.item, ()) if fold(tag["tag"]) not in denied]
+            allowed = [
+                tag for tag in proposed.get(bookmark.item, ()) if fold(tag["tag"]) not in entry.removed | entry.seen
+            ]
+            if not bookmark.private:
+                # Any other may have been learned from private posts, and would be published here.
+                allowed = [tag for tag in allowed if tag.get("new") or fold(tag["tag"]) in public_tags]
             proposals[bookmark.id] = allowed[: self._wishes.n]
         return proposals
 

@@ -64,7 +64,7 @@ class RemoteStore:
     def propose(self, asked: Sequence[PostWrite], wishes: Wishes, *, spaces: bool) -> dict[str, list[TagSuggestion]]:
         proposed: dict[str, list[TagSuggestion]] = {}
         for at in range(0, len(asked), PAGES_AT_ONCE):
-            self._progress("Choosing tags", at / len(asked))
+            self._progress("Proposing tags", at / len(asked))
             pages: list[client.Page] = [
                 {"item": post.item, "title": post.title, "text": post.text} for post in asked[at : at + PAGES_AT_ONCE]
             ]

@@ -10,9 +10,10 @@ from tagwise import limits, replies
 from tagwise.api.call import Call
 from tagwise.api.fields import EXAMPLE_ITEM, Body, Item, Share, TagFilter, Text, Title, UserInPath
 from tagwise.api.routing import Router, needs
+from tagwise.api.throttle import BYTES_A_TOKEN
 from tagwise.core.tags.queries import TagQuery
 from tagwise.records import Post
-from tagwise.services import connector_tagging, connectors
+from tagwise.services import autotagging, catching_up, connectors
 
 router = Router("Connectors")
 
@@ -105,16 +106,15 @@ async def prepare_backlog(call: Call, user: UserInPath) -> replies.Prepared:
     A key that is bound to a user cannot start one before TAGWISE_RETRAIN_INTERVAL_SECONDS have passed.
     """
     patient = call.key.user is not None
-    training = await call.replica.write(connector_tagging.await_training, call.context.settings, patient=patient)
-    return {"ready": not training and await connector_tagging.has_caught_up(call.replica, user)}
+    training = await call.replica.write(catching_up.await_training, call.context.settings, patient=patient)
+    return {"ready": not training and await catching_up.has_caught_up(call.replica, user)}
 
 
 @router.post("/users/{user}/backlog/proposals")
 @needs("read", max_body=limits.MAX_BATCH_BYTES)
 async def propose_tags(call: Call, user: UserInPath, asked: Proposing) -> replies.Proposals:
     """Propose tags for pages as `tagwise autotag` does, and store nothing. Each counts towards a key's rate limit."""
-    if call.key.user is not None:
-        call.context.throttle.charge(user, time.monotonic(), len(asked.pages))
+    call.charge(len(asked.pages) * (1 + sum(map(len, asked.deny)) // BYTES_A_TOKEN))
     pages = [Post(user, page.item, title=page.title, text=page.text) for page in asked.pages]
-    query = TagQuery(user, time.time(), **asked.model_dump(exclude={"pages", "new_tags"}))
-    return {"tags": await connector_tagging.propose(call.replica, pages, query)}
+    query = TagQuery(user, time.time(), **asked.model_dump(exclude={"pages"}))
+    return {"tags": {each.item: each.tags for each in await autotagging.propose(call.replica, pages, query)}}

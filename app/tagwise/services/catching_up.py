@@ -1,15 +1,10 @@
-"""Tags for a connector's bookmarks, from a model and vectors that have caught up with what it mirrored."""
+"""Letting the model and the vectors catch up with what a connector has mirrored, before it asks for tags."""
 
-import asyncio
-from collections.abc import Sequence
-from dataclasses import replace
+import time
 
 import sqlalchemy as sa
 
 from tagwise.core.library.vectors import POST
-from tagwise.core.tags.queries import TagQuery, TagSuggestion
-from tagwise.records import Post
-from tagwise.services import backlog
 from tagwise.services.jobs import retraining
 from tagwise.services.jobs.queueing import request_training
 from tagwise.services.serving.replica import Replica
@@ -17,6 +12,7 @@ from tagwise.settings import Settings
 from tagwise.storage import dialects, jobs, models
 from tagwise.storage.database import Database
 
+DOWNLOAD_SECONDS = 600
 NO_WORKER_SECONDS = 60
 """A training that has been queued for this long, with no job before it, has no worker to wait for."""
 
@@ -49,22 +45,10 @@ async def has_caught_up(replica: Replica, user: str) -> bool:
     await replica.settle()
     library, encoder = replica.library, replica.meaning.search
     if encoder.state != "ready":
-        return encoder.state != "loading"
+        return encoder.state != "loading" or time.monotonic() > encoder.started + DOWNLOAD_SECONDS
     owner = library.users.find(user)
     posts = library.user_posts[owner].tolist() if owner >= 0 else []
     return library.vectors.width > 0 and not len(library.vectors.waiting(POST, posts).ids)
-
-
-async def propose(replica: Replica, posts: Sequence[Post], query: TagQuery) -> dict[str, list[TagSuggestion]]:
-    """By item, and without the tags that the user rejected in the review queue."""
-    rejected = await replica.read(backlog.rejected_tags, query.user)
-    proposed = {}
-    for post in posts:
-        deny = [*query.deny, *rejected.get(post.item, ())]
-        asked = replace(query, item=post.item, title=post.title, text=post.text, deny=deny)
-        proposed[post.item] = (await replica.suggest_tags(asked))["tags"]
-        await asyncio.sleep(0)
-    return proposed
 
 
 def _trained_at(connection: sa.Connection) -> float:
