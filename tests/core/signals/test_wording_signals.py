@@ -1,12 +1,15 @@
 """The signals that read words, and the words that their reasons quote."""
 
+import numpy as np
 import pytest
 
+from tagwise.core.blend.reasons import reasons_for
 from tagwise.core.engine import Engine
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
 from tagwise.core.tags.placeholders import without_placeholders
 from tagwise.core.tags.queries import TagQuery
+from tagwise.core.tags.signals.recency import RECENT
 from tagwise.core.text.passages import Page
 from tagwise.core.text.quoting import quoted_name
 from tests.core.signals.support import about, site, tag_columns
@@ -115,3 +118,10 @@ def test_a_tag_whose_posts_name_it_is_expected_to_be_named():
 def test_a_tag_inside_a_longer_word_counts_by_its_length():
     found = tag_columns(titled(("brot go soup", "x")), "me", title="Roggenbrot", item="https://golang.org/")
     assert found["inside_word"] == about(brot=4 / 8, go=2 / 8)
+
+
+@pytest.mark.parametrize(("days", "kind"), [(29, "recent"), (31, "frequent"), (float("inf"), "frequent")])
+def test_recently_is_said_only_of_the_last_month(days, kind):
+    since = tag_columns(site(("me", "i", "jazz", -days * 86400)), "me")["time_since"]["jazz"]
+    records = np.rec.fromrecords([(since,)], names="time_since")
+    assert reasons_for(None, np.zeros(1), records, [RECENT])[0]["kind"] == kind

@@ -20,9 +20,9 @@ class Explanation(NamedTuple):
     kind: str
     text: str
     """What is said when nothing more exact can be."""
-    detail: Callable[[Any, Any, Any], Sequence[str | None]] | None = None
-    """`detail(context, keys, records)` gives each key a text that names its evidence, or None. The records have every
-    signal's columns. It may name only what the asker may see."""
+    detail: Callable[[Any, Any, Any], Sequence["str | Explanation | None"]] | None = None
+    """`detail(context, keys, records)` gives each key a text that names its evidence, a truer explanation, or None. The
+    records have every signal's columns. It may name only what the asker may see."""
     granularity: Granularity | None = None
 
     def reason(self, text: str | None = None) -> Reason:
@@ -41,7 +41,9 @@ def reasons_for(context: Any, keys: Any, records: Any, explanations: Sequence[Ex
     for explanation, group in places.items():
         detail = explanation.detail
         texts = detail(context, keys.take(group), records.take(group)) if detail else [None] * len(group)
-        made = {text: explanation.reason(text) for text in set(texts)}
+        made = {
+            text: text.reason() if isinstance(text, Explanation) else explanation.reason(text) for text in set(texts)
+        }
         for at, text in zip(group, texts, strict=True):
             reasons[at] = made[text]
     return reasons

@@ -9,6 +9,7 @@ from tagwise.core.library.pool import bounds_of
 from tagwise.core.numeric.arrays import Ints
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
+from tagwise.core.text.plain import plain
 
 LEAST_POSTS, MOST_POSTS = 128, 8192
 """How far back to look in the user's own posts: the less the crowd has to say, the further."""
@@ -60,10 +61,11 @@ def sample_of(context: TagContext) -> Ints:
 
 
 def title_of(context: TagContext, post: int) -> str:
-    """What a reason calls one of the candidates, or "" if it has no title."""
-    library = context.library
-    title = library.posts.titles.name(post) or library.catalogue.titles.name(library.posts.item.item(post))
-    title = " ".join(title.split())
+    """What a reason calls one of the candidates, or "" if it has no title or the site has hidden it."""
+    library, item = context.library, context.posts.item.item(post)
+    if library.catalogue.hidden[item] and context.posts.user.item(post) != context.case.user:
+        return ""
+    title = " ".join(plain(library.posts.titles.name(post) or library.catalogue.titles.name(item)).split())
     return title if len(title) <= 80 else f"{title[:79].rstrip()}…"
 
 

@@ -8,11 +8,13 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.history import CLOCK_SLACK
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
-from tagwise.core.numeric.arrays import Ints
+from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.signals.frequency import FREQUENT
 
 LATEST_POSTS = 64
+RECENT_SECONDS = 30 * 86400
 _UNKNOWN_AGE = 3e8
 _FAST, _SLOW = 0.6, 0.92
 """What is left of a post's weight after each later one."""
@@ -58,7 +60,12 @@ def _gather(context: TagContext, board: Board) -> None:
         _decay(board, context.posts, context.history[-LATEST_POSTS:], context.case.at)
 
 
-RECENT = Explanation("recent", "You used it recently")
+def _if_recent(_: TagContext, __: Ints, records: Array) -> list[Explanation | None]:
+    """The user's latest posts may be years old, or undated."""
+    return [None if since >= (RECENT_SECONDS + 1) ** -0.25 else FREQUENT for since in records["time_since"].tolist()]
+
+
+RECENT = Explanation("recent", "You used it recently", _if_recent)
 SIGNAL = Signal(
     [
         Column("activation", 30, 0.3, RECENT),
