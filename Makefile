@@ -3,9 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test trials lint format bench pins
+.PHONY: help demo test trials bounds lint format bench pins
 
-help: ## List the targets. ARGS="..." passes arguments to demo, test, trials, bench and pins.
+help: ## List the targets. ARGS="..." passes arguments to demo, test, trials, bounds, bench and pins.
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-7s %s\n", $$1, $$2 }' Makefile
 
 demo: $(VENV)/.has-demo ## Import a generated sample, train, and serve it
@@ -16,6 +16,9 @@ test: $(VENV)/.has-dev ## Run the tests, on SQLite and on a PostgreSQL that they
 
 trials: $(VENV)/.has-dev ## Run the fault trials at full length: kills, outages and ten minutes of load
 	TRIALS=long $(BIN)/pytest tests/trials -rP $(ARGS)
+
+bounds: ## Run a quick subset of the tests with every dependency at its lower bound
+	PYTHON=$(PYTHON) LOWEST_VENV=$(VENV)/lowest bash .ci/check-bounds $(ARGS)
 
 lint: $(VENV)/.has-dev ## Check style, types and the layers' imports
 	$(BIN)/ruff check .
