@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVar
 
 from tagwise.errors import Unavailable
+from tagwise.services.serving.background import full_collections_put_off
 from tagwise.services.writing import checking, planning
 from tagwise.services.writing.checking import TRANSACTION_WEIGHT, Change
 from tagwise.services.writing.planning import Outcome
@@ -56,8 +57,9 @@ class Committer:
     async def run(self, steps: Steps[_Result]) -> _Result:
         """Each step is taken up before the next begins, so that others' writes never queue behind more than one."""
         result: _Result | None = None
-        while result is None:
-            result = await self._write(lambda _: next(steps))
+        with full_collections_put_off():
+            while result is None:
+                result = await self._write(lambda _: next(steps))
         await self._encoded()
         return result
 

@@ -19,7 +19,7 @@ from tagwise.errors import Unavailable
 from tagwise.records import Key, ModelInfo
 from tagwise.services.loading import load_model, load_snapshot
 from tagwise.services.meaning.live import Meaning
-from tagwise.services.serving.background import build, whenever
+from tagwise.services.serving.background import build, in_slices, whenever
 from tagwise.services.serving.committing import Committer
 from tagwise.services.serving.denying import with_long_denials_read
 from tagwise.services.serving.host import Host
@@ -28,9 +28,6 @@ from tagwise.services.serving.mirror import Listener, Mirror
 from tagwise.settings import Settings
 from tagwise.storage.database import Database
 from tagwise.storage.following import read_changes
-
-SLICE_SECONDS = 0.001
-"""The longest that applying changes keeps requests waiting."""
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -222,11 +219,7 @@ class Replica:
         changes = await self._link.call(
             self._link.followers, partial(read_changes, self.db, mirror.revision, mirror.aliases)
         )
-        pause_at = time.monotonic() + SLICE_SECONDS
-        for _ in mirror.apply(changes, listener):
-            if time.monotonic() > pause_at:
-                await asyncio.sleep(0)
-                pause_at = time.monotonic() + SLICE_SECONDS
+        await in_slices(mirror.apply(changes, listener))
         await mirror.retag(changes)
         return changes.active_model
 
