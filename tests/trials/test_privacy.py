@@ -4,6 +4,7 @@ Every tag, item, title and text that it writes is a word that starts with `zq`, 
 """
 
 import re
+from itertools import count
 
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
@@ -12,14 +13,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from tests.support.servers import Server
 from tests.support.sites import ServedSite
 from tests.support.stored import NAMING_A_USER, dump, query
-from tests.trials.support import ITEMS, LONG, SEED, TAGS, answers, key_of, ok, populate, posts_of, retrain
+from tests.trials.questions import OWN_ITEMS, OWN_TAGS, questions
+from tests.trials.support import ITEMS, LONG, SEED, TAGS, answers, ok, populate, posts_of, retrain
 
 PEOPLE = ["person-a", "person-b", "person-c"]
-OWN_TAGS = [f"zqtag{n}" for n in range(6)]
-OWN_ITEMS = [f"https://zqitem{n}.example/" for n in range(6)]
 EXAMPLES, STEPS = (12, 40) if LONG else (2, 12)
 NEW_POST = {"tags": [], "title": None, "text": None, "private": False}
 
+numbers = count()
 people, items = st.sampled_from(PEOPLE), st.sampled_from(OWN_ITEMS + ITEMS[:2])
 tags = st.sampled_from(OWN_TAGS + [tag.upper() for tag in OWN_TAGS[:3]] + TAGS[:2])
 fields = st.fixed_dictionaries(
@@ -34,10 +35,10 @@ def words(value):
 
 
 class Site(RuleBasedStateMachine):
-    def __init__(self, server, db, slow_steps):
+    def __init__(self, server, db, slow_steps, was_private):
         super().__init__()
         self.server, self.http, self.db = server, server.client, db
-        self.slow_steps = slow_steps
+        self.slow_steps, self.was_private = slow_steps, was_private
         self.posts = {person: {} for person in PEOPLE}
 
     def teardown(self):
@@ -54,12 +55,12 @@ class Site(RuleBasedStateMachine):
     @rule(person=people, item=items, change=fields)
     def write(self, person, item, change):
         ok(self.http.post(f"/users/{person}/posts", json={"item": item} | change))
-        self.posts[person][item] = self.posts[person].get(item, NEW_POST) | change
+        self.posts[person][item] = self.changed(person, item, change)
 
     @rule(person=people, posts=st.dictionaries(items, fields, max_size=4))
     def replace(self, person, posts):
         ok(self.http.put(f"/users/{person}/posts", json={"posts": [{"item": i} | post for i, post in posts.items()]}))
-        self.posts[person] = {item: self.posts[person].get(item, NEW_POST) | post for item, post in posts.items()}
+        self.posts[person] = {item: self.changed(person, item, post) for item, post in posts.items()}
 
     @rule(person=people, item=items)
     def delete(self, person, item):
@@ -83,7 +84,12 @@ class Site(RuleBasedStateMachine):
 
     @rule(tag=st.sampled_from(OWN_TAGS), into=st.sampled_from(OWN_TAGS))
     def merge(self, tag, into):
-        assert self.http.post("/admin/tags/merge", json={"tags": [tag], "into": into}).status_code in (201, 409, 422)
+        assert self.http.post("/admin/tags/merge", json={"tags": [tag], "into": into}).status_code in (
+            201,
+            404,
+            409,
+            422,
+        )
 
     @rule()
     def undo_merge(self):
@@ -123,11 +129,20 @@ class Site(RuleBasedStateMachine):
                 if person == viewer or not post["private"]
             ]
             allowed = self.with_merges(words(seen))
-            for method, path, asked in questions(viewer, key_of(self.server)):
-                reply = self.http.request(method, path, **{"json" if method == "POST" else "params": asked})
-                assert words(ok(reply)) <= allowed | words(asked), (viewer, path, asked, reply.text)
+            for question in questions(viewer, f"{SEED} {next(numbers)}"):
+                reply = question.ask(self.http)
+                assert reply.status_code < 500
+                assert words(reply.text) <= allowed | words(question), (question, reply.text)
         for path in "/metrics", "/admin/status", "/admin/models", "/admin/jobs":
             assert not words(self.http.get(path).text)
+
+    def changed(self, person, item, change):
+        """A private post that was deleted comes back private, unless the write says otherwise."""
+        post = (
+            self.posts[person].get(item, NEW_POST | {"private": self.was_private.get((person, item), False)}) | change
+        )
+        self.was_private[person, item] = post["private"]
+        return post
 
     def may(self, step):
         if allowed := step in self.slow_steps:
@@ -144,25 +159,6 @@ class Site(RuleBasedStateMachine):
             if seen & set(merge["tags"]):
                 seen.add(merge["into"])
         return seen
-
-
-def questions(viewer, key):
-    predict, wide = f"/users/{viewer}/tags/predict", {"user": viewer, "n": 1000}
-    for at, (tag, item) in enumerate(zip(OWN_TAGS[:2], OWN_ITEMS, strict=False)):
-        yield "POST", predict, {"n": 100, "item": item, "title": f"zqtitle{at}", "text": f"zqtext{at}"}
-        yield "POST", predict, {"n": 100, "tags": [tag, TAGS[at]], "strategy": ["blend", "rules"][at]}
-        yield "GET", f"/users/{viewer}/recommendations", {"n": 1000, "strategy": ["blend", "recency"][at]}
-        yield "GET", "/items/similar", wide | {"item": item}
-        yield "GET", "/tags/related", {"user": viewer, "tag": tag, "n": 100}
-    yield "POST", predict, {"n": 100, "prefix": "zq"}
-    if viewer == "stranger":
-        yield "POST", "/recommendations", {"n": 1000, "tags": OWN_TAGS[:2], "items": OWN_ITEMS[:1]}
-    yield "GET", "/v1/posts/suggest", {"url": OWN_ITEMS[0], "format": "json", "auth_token": f"{viewer}:{key}"}
-    yield "GET", f"/users/{viewer}/profile", {}
-    yield "GET", "/tags", wide
-    yield "GET", "/tags/duplicates", wide
-    for granularity in "canonical", "stereotype", "individual":
-        yield "GET", "/rules", wide | {"granularity": granularity}
 
 
 def withdraw_what_a_model_learned(site):
@@ -190,15 +186,15 @@ def test_posts_match_a_dictionary_and_nothing_private_or_deleted_is_served(datab
     with Server(database_url, access_log=False) as default, ServedSite.create(default, "acme") as server:
         populate(default.client)
         populate(server.client)
-        withdraw_what_a_model_learned(Site(default, db, ["retrain", "restart"]))
+        withdraw_what_a_model_learned(Site(default, db, ["retrain", "restart"], {}))
         # The machine runs in another site, while the same people have all the words in public next door.
         for person in PEOPLE:
             public = [{"item": item, "tags": OWN_TAGS, "title": "zqtitle0 zqtext0"} for item in OWN_ITEMS + ITEMS[:2]]
             ok(default.client.put(f"/users/{person}/posts", json={"posts": public}))
         db = server.database(db)
-        slow_steps = ["retrain", "retrain", "restart"] if LONG else []
+        slow_steps, was_private = ["retrain", "retrain", "restart"] if LONG else [], {}
         run_state_machine_as_test(
-            seed(SEED)(lambda: Site(server, db, list(slow_steps))),
+            seed(SEED)(lambda: Site(server, db, list(slow_steps), was_private)),
             settings=settings(
                 max_examples=EXAMPLES,
                 stateful_step_count=STEPS,

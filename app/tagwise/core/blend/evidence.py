@@ -11,8 +11,6 @@ from tagwise.core.numeric.arrays import Array, Flags, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best_by_code
 
-_NO_CODES: Longs = np.zeros(0, np.int64)
-
 
 @kernel
 def _weighted_sums(keys: Ints, values: Floats, weights: Floats, allowed: Flags) -> Floats:
@@ -76,7 +74,7 @@ class Gatherer:
         """Each candidate's evidence summed with the built-in weights, and -1 for those that may not be offered."""
         return _weighted_sums(self.board.keys, self._values, self.layout.weights, allowed)
 
-    def shortlist(self, context: Any, promise: Floats, n: int, codes: Longs = _NO_CODES) -> tuple[Ints, Floats]:
+    def shortlist(self, context: Any, promise: Floats, n: int, codes: Longs) -> tuple[Ints, Floats]:
         """The n most promising candidates, and all their columns. Their codes break ties."""
         keys = _copy_best(self.board.keys, self._values, promise, codes, n, self._shortlisted)
         for describe, arguments in self._describing:

@@ -10,6 +10,7 @@ from tagwise.core.library.dismissals import Dismissals
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.library import Library
 from tagwise.core.library.names import Names
+from tagwise.core.library.ordering import order_rows
 from tagwise.core.library.pages import Pages
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.records import Catalogue, Posts
@@ -138,6 +139,8 @@ class LibraryBuilder:
         self._cover_items(1)
         self._place_taggings()
         self._place_entry_tags()
+        for tags in self._posts.tags, self._catalogue.tags:
+            order_rows(tags.rows, self._lexicon.tags.codes)
         place_on_pages(self._posts, self._catalogue, self._items)
         dismissed = Dismissals(self._items, np.concatenate(self._dismissals))
         return Library(self._users, self._items, self._lexicon, self._catalogue, self._posts, dismissed, self._views)

@@ -16,6 +16,7 @@ from tagwise.core.library.dismissals import Dismissals
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.names import Names
+from tagwise.core.library.ordering import order_row
 from tagwise.core.library.pages import Pages
 from tagwise.core.library.pool import Ragged, grown
 from tagwise.core.library.records import Catalogue, Posts
@@ -94,6 +95,7 @@ class Library:
         lengths, keys = posts.tags.take(ids)
         shape = len(ids), len(self.lexicon.skeleton)
         tags = sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=shape)
+        tags.sort_indices()
         return Corpus(*columns, tags, max(1, len(self.users.pool.rows.spans)), max(1, len(self.catalogue.listed)))
 
     def tag_count(self, user: int) -> int:
@@ -165,6 +167,7 @@ class Library:
         self.vectors.note(ITEM, id, Page(title, name, text))
         if len(spelling_ids) or len(catalogue.tags[id]):
             catalogue.tags[id] = np.unique(self.lexicon.tag_of[list(spelling_ids)])
+            order_row(catalogue.tags.rows, id, self.lexicon.tags.codes)
         catalogue.entered[id], catalogue.barred[id], catalogue.time[id] = catalogued, hidden, time
         catalogue.listed[id], catalogue.hidden[id] = catalogued, hidden
         page = self._elect(self.items.put(id, name, address))
@@ -214,6 +217,7 @@ class Library:
         posts.user[id], posts.time[id], posts.private[id] = user, time, private
         posts.item[id], posts.address[id] = page, item
         posts.tags[id], first = np.unique(self.lexicon.tag_of[spellings], return_index=True)
+        order_row(posts.tags.rows, id, self.lexicon.tags.codes)
         posts.variants[id] = spellings[first][self.lexicon.variant[spellings[first]]]
         posts.words[id] = words
         posts.titles.put(id, title)

@@ -22,7 +22,7 @@ class Posts:
     time: Doubles = field(default_factory=lambda: np.zeros(0))
     private: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
     tags: Pool = field(default_factory=lambda: Pool(np.int32))
-    """Distinct and rising."""
+    """Distinct, and in order of their codes."""
     variants: Variants = field(default_factory=Variants)
     words: Pool = field(default_factory=lambda: Pool(np.int32))
     titles: Texts = field(default_factory=Texts)
@@ -44,7 +44,7 @@ class Catalogue:
     words: Pool = field(default_factory=lambda: Pool(np.int32))
     """From the entry's title and text, and from the item's own address."""
     tags: Pool = field(default_factory=lambda: Pool(np.int32))
-    """Distinct and rising."""
+    """Distinct, and in order of their codes."""
     time: Doubles = field(default_factory=lambda: np.zeros(0))
     entered: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))
     barred: Flags = field(default_factory=lambda: np.zeros(0, np.bool_))

@@ -12,6 +12,7 @@ import scipy.sparse as sp
 
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
+from tagwise.core.library.ordering import order_rows
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.tally import packed, unpacked
 from tagwise.core.library.variants import Variants
@@ -43,6 +44,8 @@ def prepare(library: Library, of_posts: Taggings, of_entries: Taggings) -> Retag
     variants = library.posts.variants.replaced(owner, spelling, lexicon.variant[spelling])
     entry, entry_spelling = _distinct(of_entries, lexicon.tag_of)
     entry_tags = _with_rows(library.catalogue.tags, entry, lexicon.tag_of[entry_spelling])
+    for pool in tags, entry_tags:
+        order_rows(pool.rows, lexicon.tags.codes)
 
     corpus = _corpus(library, tags)
     spelled = replace(corpus, tags=variants.matrix(len(library.posts.user), len(lexicon.tag_of))[corpus.post])
