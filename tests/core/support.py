@@ -35,7 +35,9 @@ def trained(posts, catalogue=None, **options):
 
 
 def with_built_in_weights(learned):
-    return replace(learned, tables=learned.tables | dict.fromkeys(("tag_blend", "item_blend"), Blend.built_in()))
+    return replace(
+        learned, tables={name: table for name, table in learned.tables.items() if not isinstance(table, Blend)}
+    )
 
 
 def posts_of(user, *tag_lists, start=0, private=False):

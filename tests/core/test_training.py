@@ -5,10 +5,10 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from tagwise.core.blend.network import Blend
 from tagwise.core.engine import Engine
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.options import RuleOptions, TrainingOptions
+from tagwise.core.tags.shipped import shipped_blend
 from tagwise.core.text.folding import fold
 from tagwise.core.training import fitting
 from tagwise.core.training.run import train
@@ -68,8 +68,8 @@ def test_with_too_little_data_built_in_weights_serve_and_a_note_says_so():
 
 
 def test_a_clearly_worse_fit_gives_way_to_built_in_weights_and_a_note_says_so(monkeypatch):
-    backwards = Blend.built_in(slope=-1.0)
-    monkeypatch.setattr(fitting, "fit_network", lambda *_, **__: backwards)
+    backwards = shipped_blend()._replace(output=-shipped_blend().output)
+    monkeypatch.setattr(fitting, "fit_probabilities", lambda *_: backwards)
     engine = trained(SMALL)
     quality = engine.model.summary["quality"]["tags"]
     assert quality["weights"] == "built-in" and quality["fitted"] < quality["built_in"]

@@ -18,7 +18,7 @@ SIGNAL_TABLES = [table for layout in LAYOUTS.values() for table in layout.tables
 
 
 def format_of(*layouts: Layout) -> int:
-    columns = [[(column.name, column.scale) for column in layout.columns] for layout in layouts]
+    columns = [layout.inputs for layout in layouts]
     tables = [(table.name, getattr(table.kind, "_fields", ())) for layout in layouts for table in layout.tables]
     return zlib.crc32(repr((_REVISION, columns, tables, Blend._fields)).encode()) >> 1
 
@@ -33,5 +33,5 @@ def open_model(stored: StoredModel, number: int | None = None) -> ServedModel:
     model = ServedModel.of(stored, kinds, number)
     for name, layout in LAYOUTS.items():
         blend = model.tables[name]
-        require(not blend.fitted or blend.column_names == layout.names, f"{name} was fitted to other columns")
+        require(not blend.fitted or blend.column_names == layout.inputs, f"{name} was fitted to other columns")
     return model

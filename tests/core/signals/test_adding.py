@@ -8,6 +8,7 @@ import pytest
 from tagwise.core import model_format
 from tagwise.core.blend.board import entry
 from tagwise.core.blend.layout import Layout
+from tagwise.core.blend.network import Blend
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items import ranking as item_ranking
@@ -29,6 +30,7 @@ FAVOURED = Column("favoured", 1, 100, Explanation("favoured", "A favourite"))
 def test_a_listed_signal_proposes_scores_and_explains(monkeypatch, ranking, ask, what):
     signal = Signal([FAVOURED], gather=lambda context, board: favour(board, 2))
     monkeypatch.setattr(ranking, "LAYOUT", Layout([*ranking.LAYOUT.signals, signal]))
+    monkeypatch.setattr(tag_ranking, "shipped_blend", Blend.built_in)
     best = ask(untrained(posts_of("a", "x", "x,y", "z")), "me")[f"{what}s"][0]
     assert best[what] in ("z", "a-2") and best["reason"] == {"kind": "favoured", "text": "A favourite"}
 

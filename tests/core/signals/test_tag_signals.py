@@ -88,7 +88,9 @@ def test_popularity():
 
 def test_statistics():
     library = site(("a", "x", "jazz"), ("b", "x", "jazz"), ("me", "y", "jazz new"))
-    columns = tag_columns(library, "me", ServedModel(tags=TagStatistics(*map(floats, (1, 2, 3, 4, 5)))))
+    columns = tag_columns(
+        library, "me", ServedModel(tags=TagStatistics(*(floats(value, 0) for value in (1, 2, 3, 4, 5))))
+    )
     assert columns["others_uses"] == about(jazz=2)
     found = [columns[name] for name in ("breadth", "trend", "stickiness", "agreement")]
     assert found == [{"jazz": value} for value in (2, 3, 4, 5)]

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from tagwise.core.blend.signal import Signal
-from tagwise.core.numeric.arrays import Floats, Ints
+from tagwise.core.numeric.arrays import Flags, Floats, Ints
 
 
 class Layout:
@@ -19,6 +19,8 @@ class Layout:
         """Each signal's first column."""
         self.columns = [column for signal in self.signals for column in signal.columns]
         self.names = [column.name for column in self.columns]
+        self.inputs = [f"{column.name}*{column.scale:g}" for column in self.columns]
+        """What a fitted blend knows each column by. One with another scale is another input."""
         self.position = {name: at for at, name in enumerate(self.names)}
         self._check()
         self.record = np.dtype((np.record, [(name, np.float32) for name in self.names]))
@@ -27,6 +29,7 @@ class Layout:
         """How many columns are on the board. The others exist only for the shortlist."""
         self.scales: Floats = np.array([column.scale for column in self.columns], np.float32)
         self.weights: Floats = np.array([column.weight for column in self.columns], np.float32)
+        self.rising: Flags = np.array([bool(column.reason) or column.rising for column in self.columns])
         self.explanations = list(dict.fromkeys(column.reason for column in self.columns if column.reason))
         reasons = [*self.explanations, None]
         self.explanation_of: Ints = np.array([reasons.index(column.reason) for column in self.columns], np.int32)

@@ -1,5 +1,6 @@
 """Turns a shortlist's evidence into scores: by a small fitted network, or by the built-in weights."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,10 +33,16 @@ class Blend(NamedTuple):
         return cls.empty()._replace(curve=np.array([-2.3, slope, slope], np.float32))
 
     @classmethod
+    def of(cls, layers: Sequence[Floats], layout: Layout) -> "Blend":
+        """A network whose output is the log-odds."""
+        arrays = (np.ascontiguousarray(layer, np.float32) for layer in (*layers, [BEND, 1, 1]))
+        return cls._make([*arrays, packed_names(layout.inputs)])
+
+    @classmethod
     def blank(cls, layout: Layout) -> "Blend":
         """A network that gives every candidate the same score."""
-        shapes = (layout.width, 1), 1, (1, 1), 1, 1, 1, 3
-        return cls._make([*(np.zeros(shape, np.float32) for shape in shapes), packed_names(layout.names)])
+        shapes = (layout.width, 1), 1, (1, 1), 1, 1, 1
+        return cls.of([np.zeros(shape, np.float32) for shape in shapes], layout)
 
     @classmethod
     def empty(cls) -> "Blend":
@@ -52,6 +59,12 @@ class Blend(NamedTuple):
     @property
     def column_names(self) -> list[str]:
         return self.columns.tobytes().decode("latin-1").split()
+
+    def for_layout(self, layout: Layout) -> "Blend":
+        """The same network on another list of columns, matched by name. It ignores those that it does not know."""
+        weights, unknown = dict(zip(self.column_names, self.first, strict=True)), np.zeros_like(self.first_bias)
+        first = np.array([weights.get(name, unknown) for name in layout.inputs])
+        return self._replace(first=first, columns=packed_names(layout.inputs))
 
     @property
     def fitted(self) -> bool:
@@ -120,14 +133,25 @@ def _slopes(rows: Ints, first: Floats, last: Floats, blend: Blend) -> Floats:
 
 
 @kernel
+def _usual(inputs: Floats) -> Floats:
+    """A little under each input's mean, so that a lone candidate still stands above it."""
+    usual, share = np.zeros(inputs.shape[1], np.float32), np.float32(1 / (len(inputs) + 0.5))
+    for row in range(len(inputs)):
+        for column in range(len(usual)):
+            usual[column] += inputs[row, column] * share
+    return usual
+
+
+@kernel
 def _strongest(rows: Ints, inputs: Floats, slopes: Floats, kind_of: Ints, kinds: int) -> Ints:
+    usual = _usual(inputs)
     strongest = np.full(len(rows), kinds, np.int32)
     credit, present = np.empty(kinds + 1, np.float32), np.empty(kinds + 1, np.float32)
     for at, row in enumerate(rows):
         for kind in range(kinds + 1):
             credit[kind] = present[kind] = 0
         for column, kind in enumerate(kind_of):
-            credit[kind] += inputs[row, column] * slopes[at, column]
+            credit[kind] += (inputs[row, column] - usual[column]) * slopes[at, column]
             present[kind] += inputs[row, column]
         top = -np.inf
         for kind in range(kinds):
@@ -151,7 +175,7 @@ class Scoring:
         self.scores = _probabilities(self.outputs, blend.curve)
 
     def reasons(self, context: Any, keys: Ints, rows: Ints, otherwise: Explanation) -> list[Reason]:
-        """For some rows, the kind of evidence that added most to the score: its inputs times the slope there."""
+        """For some rows, the kind of evidence that lifted each most above the others: its excess times the slope."""
         layout = self._layout
         if self._blend.fitted:
             slopes = _slopes(rows, self._first, self._last, self._blend)

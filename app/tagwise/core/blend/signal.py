@@ -18,7 +18,10 @@ class Column(NamedTuple):
     weight: float = 0.0
     """The built-in weight of the plain value, which picks the shortlist."""
     reason: Explanation | None = None
-    """What the user is told when this column decides. Only a column with a reason is evidence; others are context."""
+    """What the user is told when this column decides. A column with a reason is evidence: a tag's score never
+    falls as it grows. The others are context, and may act either way."""
+    rising: bool = False
+    """Whether it is evidence though it gives no reason."""
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from tagwise.core.tags.backoff import rank_by_rules
 from tagwise.core.tags.completion import completions, fits
 from tagwise.core.tags.context import TagCase, TagContext
 from tagwise.core.tags.limits import TagLimits, allowed_among
+from tagwise.core.tags.shipped import shipped_blend
 from tagwise.core.tags.signals import LAYOUT
 from tagwise.core.tags.signals.popularity import POPULAR
 
@@ -28,7 +29,7 @@ BOARD_ROWS = 4096
 class TagRanker:
     def __init__(self, library: Library, model: ServedModel) -> None:
         self.library, self.model = library, model
-        self.blend: Blend = model.tables.get("tag_blend") or Blend.built_in()
+        self.blend: Blend = model.tables.get("tag_blend") or shipped_blend()
         self._gatherer = Gatherer(LAYOUT, len(library.lexicon.skeleton), BOARD_ROWS)
 
     def context(self, case: TagCase) -> TagContext:

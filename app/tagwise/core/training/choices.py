@@ -13,8 +13,9 @@ from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.tags.backoff import rank_by_rules
 from tagwise.core.tags.context import TagContext, case_of
 from tagwise.core.tags.limits import TagLimits
-from tagwise.core.training.examples import gain_at, wanted_items
+from tagwise.core.training.examples import gain_at
 from tagwise.core.training.holdout import Holdout
+from tagwise.core.training.replay import wanted_items
 
 ALPHAS = (0.5, 0.7, 0.3, 0.9)
 _QUANTILES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)

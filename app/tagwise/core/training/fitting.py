@@ -1,23 +1,25 @@
-"""Fits a blend to examples, and keeps it only if it holds up on examples that it has not seen."""
+"""Fits a blend to examples, and keeps it only if it beats the built-in one on examples that it has not seen."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from tagwise.core.blend.layout import Layout
-from tagwise.core.blend.network import BEND, Blend, Scoring
+from tagwise.core.blend.network import Blend, Scoring
+from tagwise.core.items.signals import LAYOUT as ITEM_LAYOUT
 from tagwise.core.numeric.arrays import Doubles
-from tagwise.core.training.descent import fit_network
+from tagwise.core.tags.shipped import shipped_blend
+from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
+from tagwise.core.training.calibration import calibrated
 from tagwise.core.training.examples import Example, gain_at
+from tagwise.core.training.networks import fit_probabilities, fit_ranking
 
-LEAST_TO_FIT, LEAST_TO_CALIBRATE = 400, 30
-"""Numbers of right answers on shortlists."""
+LEAST_TO_FIT = 400
+"""Right answers on shortlists, and as many wrong ones."""
 _CHECKED_ONE_IN = 8
 _CLEARLY = 2.5
 """Standard errors. The cases kept aside are few, and a lower bar throws good blends away by chance."""
-_CALIBRATED_ON, _CALIBRATING_CASES = 5, 5000
 
 
 class Fit(NamedTuple):
@@ -26,48 +28,74 @@ class Fit(NamedTuple):
     note: str | None
 
 
-def _calibrated(blend: Blend, examples: Sequence[Example], layout: Layout) -> Blend:
-    """Fit the curve on the top of each list, where scores are read. It rises, so the order stays as it is."""
-    outputs, right = [np.zeros(0, np.float32)], [np.zeros(0, np.bool_)]
-    for example in examples[:: 1 + len(examples) // _CALIBRATING_CASES]:
-        scored = Scoring(example.evidence, layout, blend).outputs
-        top = np.argsort(-scored, kind="stable")[:_CALIBRATED_ON]
-        outputs.append(scored[top])
-        right.append(example.right[top])
-    past_bend, labels = np.concatenate(outputs) - BEND, np.concatenate(right)
-    if min(labels.sum(), (~labels).sum()) < LEAST_TO_CALIBRATE:
-        return blend
-    line = LogisticRegression().fit(np.column_stack((past_bend, np.maximum(past_bend, 0))), labels)
-    curve = np.array([line.intercept_[0], *np.cumsum(line.coef_[0])], np.float32)
-    return blend._replace(curve=curve) if curve[1:].min() > 0.1 else blend
+class _Task(NamedTuple):
+    what: str
+    layout: Layout
+    k: int
+    """The list length at which quality is measured."""
+    built_in: Blend
+    fit: Callable[[Sequence[Example]], Blend]
+    probabilities: bool
 
 
-def gains(examples: Sequence[Example], layout: Layout, blend: Blend, k: int) -> Doubles:
-    ranked = ((np.argsort(-Scoring(each.evidence, layout, blend).scores, kind="stable"), each) for each in examples)
-    return np.array([gain_at(each.right[order], each.wanted, k) for order, each in ranked])
+class _Outcome(NamedTuple):
+    gains: Doubles
+    """Each example's nDCG."""
+    log_loss: float
 
 
-def fit_blend(examples: Sequence[Example], layout: Layout, k: int, what: Literal["tags", "items"], seed: int) -> Fit:
-    """`k` is the list length at which quality is measured."""
-    groups = np.unique([example.group for example in examples])
+def outcome_of(blend: Blend, examples: Sequence[Example], layout: Layout, k: int) -> _Outcome:
+    gains, log_loss = [], 0.0
+    for example in examples:
+        scores = Scoring(example.evidence, layout, blend).scores
+        log_loss -= float(np.log(np.where(example.right, scores, 1 - scores) + 1e-6).sum())
+        if example.wanted:
+            gains.append(gain_at(example.right[np.argsort(-scores, kind="stable")], example.wanted, k))
+    return _Outcome(np.array(gains), log_loss)
+
+
+def _beats(fitted: _Outcome, built_in: _Outcome, probabilities: bool) -> bool:
+    """Its order is not clearly worse, and where scores are probabilities, they foretell the cases better."""
+    ahead = fitted.gains - built_in.gains
+    in_order = ahead.mean() >= -_CLEARLY * ahead.std() / np.sqrt(len(ahead))
+    return bool(in_order and (fitted.log_loss < built_in.log_loss or not probabilities))
+
+
+def _fit(examples: Sequence[Example], task: _Task, seed: int) -> Fit:
+    layout, observed = task.layout, [example for example in examples if example.observed]
+    groups = np.unique([example.group for example in observed])
     aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN].tolist())
     fitting = [example for example in examples if example.group not in aside]
-    unseen = [example for example in examples if example.group in aside]
-    checking = [example for example in unseen if example.wanted]
-    right = sum(int(example.right.sum()) for example in fitting)
-    built_in = _calibrated(Blend.built_in(), examples, layout)
-    quality: dict[str, Any] = {"weights": "built-in", "cases": len(checking), "measure": f"nDCG@{k}"}
-    if checking:
-        plain = gains(checking, layout, built_in, k)
-        quality["built_in"] = round(float(plain.mean()), 4)
-    if not checking or min(right, sum(len(example.right) for example in fitting) - right) < LEAST_TO_FIT:
-        return Fit(built_in, quality, f"Too few held-out posts to fit the blend for {what}; built-in weights serve.")
-    network = fit_network(fitting, layout, seed, order_only=what == "items")
-    ahead = gains(checking, layout, network, k) - plain
-    quality["fitted"] = round(float(plain.mean() + ahead.mean()), 4)
-    if not ahead.mean() >= -_CLEARLY * ahead.std() / np.sqrt(len(ahead)):
-        worse = (
-            f"did worse than the built-in weights on held-out posts ({quality['fitted']} against {quality['built_in']})"
+    unseen = [example for example in observed if example.group in aside]
+    built_in = calibrated(task.built_in, observed, layout)
+    plain = outcome_of(built_in, unseen, layout, task.k)
+    quality: dict[str, Any] = {"weights": "built-in", "cases": len(plain.gains), "measure": f"nDCG@{task.k}"}
+    if len(plain.gains):
+        quality["built_in"] = round(float(plain.gains.mean()), 4)
+    labels = np.concatenate([[], *(example.right for example in fitting if example.observed)])
+    if not len(plain.gains) or min(labels.sum(), (1 - labels).sum()) < LEAST_TO_FIT:
+        note = f"Too few held-out posts to fit the blend for {task.what}; built-in weights serve."
+        return Fit(built_in, quality, note)
+    network = task.fit(fitting)
+    own = outcome_of(network, unseen, layout, task.k)
+    quality["fitted"] = round(float(own.gains.mean()), 4)
+    if not _beats(own, plain, task.probabilities):
+        note = (
+            f"The fitted blend for {task.what} did worse than the built-in weights on held-out posts, so those serve."
         )
-        return Fit(built_in, quality, f"The fitted blend for {what} {worse}; built-in weights serve.")
-    return Fit(_calibrated(network, unseen, layout), quality | {"weights": "fitted"}, None)
+        return Fit(built_in, quality, note)
+    return Fit(calibrated(network, unseen, layout), quality | {"weights": "fitted"}, None)
+
+
+def fit_tag_blend(examples: Sequence[Example], seed: int) -> Fit:
+    def fit(fitting: Sequence[Example]) -> Blend:
+        return fit_probabilities(fitting, TAG_LAYOUT, shipped_blend(), seed)
+
+    return _fit(examples, _Task("tags", TAG_LAYOUT, 5, shipped_blend(), fit, probabilities=True), seed)
+
+
+def fit_item_blend(examples: Sequence[Example], seed: int) -> Fit:
+    def fit(fitting: Sequence[Example]) -> Blend:
+        return fit_ranking(fitting, ITEM_LAYOUT, seed)
+
+    return _fit(examples, _Task("items", ITEM_LAYOUT, 20, Blend.built_in(), fit, probabilities=False), seed)

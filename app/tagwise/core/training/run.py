@@ -1,11 +1,11 @@
 """One training run: rehearse on held-out posts, fit the blends, then learn from all posts."""
 
+import operator
 from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tagwise.core.items.signals import LAYOUT as ITEM_LAYOUT
 from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.library import Library
 from tagwise.core.model.options import TrainingOptions
@@ -14,11 +14,11 @@ from tagwise.core.model.stored import StoredModel
 from tagwise.core.model.tables import stored_arrays
 from tagwise.core.model_format import open_model
 from tagwise.core.numeric.shards import Runner, run_locally
-from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
 from tagwise.core.training.choices import Choices, choose, overridden
-from tagwise.core.training.examples import Example, replay
-from tagwise.core.training.fitting import fit_blend
+from tagwise.core.training.examples import Example
+from tagwise.core.training.fitting import fit_item_blend, fit_tag_blend
 from tagwise.core.training.holdout import holdouts
+from tagwise.core.training.replay import replay
 from tagwise.core.training.tables import Progress, fit_tables
 
 
@@ -61,8 +61,8 @@ def train(
     with threadpool_limits(1):
         choices, tags, items = rehearse(library, corpus, options, _within(progress, 0, 0.55), run)
         progress("fitting the blends", 0.55)
-        tasks = [(tags, TAG_LAYOUT, 5, "tags", options.seed), (items, ITEM_LAYOUT, 20, "items", options.seed)]
-        tag_fit, item_fit = run_locally(fit_blend, tasks)
+        tasks = [(fit_tag_blend, tags, options.seed), (fit_item_blend, items, options.seed)]
+        tag_fit, item_fit = run_locally(operator.call, tasks)
         del tasks, tags, items
         # Users halfway to the individual level get rules too, for when they cross it before the next training.
         with_own_rules = np.resize(library.tag_counts, corpus.user_limit) >= choices.individual_from // 2

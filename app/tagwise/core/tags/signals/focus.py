@@ -23,4 +23,6 @@ def _gather(context: TagContext, board: Board, of_item: Floats, of_words: Floats
     _add_up(board, context.case.chosen, of_item, of_words)
 
 
-SIGNAL = Signal([Column("focus", 20), Column("chosen", 1)], gather=_gather, needs=["item_lead", "word_classifier"])
+SIGNAL = Signal(
+    [Column("focus", 20, rising=True), Column("chosen", 1)], gather=_gather, needs=["item_lead", "word_classifier"]
+)

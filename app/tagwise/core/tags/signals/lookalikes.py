@@ -94,7 +94,7 @@ SIGNAL = Signal(
         Column("alike_lately", 20, 0.3, ON_SIMILAR_ITEMS),
         Column("alike_best", 3, 0.02, ON_SIMILAR_ITEMS),
         Column("exposure", 3),
-        Column("uptake", 5),
+        Column("uptake", 5, rising=True),
         Column("nearest_post", 3),
         Column("nearness_lately", 20),
         Column("conformity", 5),

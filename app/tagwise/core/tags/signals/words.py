@@ -15,11 +15,16 @@ from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.word_table import WORDS, WordTable
 from tagwise.core.text.words import TEXT
 
+_UNKNOWN_RARITY = 5.0
+
 
 @kernel
 def _tf_idf(words: Ints, table: WordTable) -> tuple[Ints, Floats]:
-    """The table's rows for the distinct words that it knows, and a unit vector over them. The text counts half."""
-    rows, weights, size = np.empty(len(words), np.int32), np.zeros(len(words), np.float32), 0
+    """The table's rows for the distinct words that it knows, and their part of the post's unit vector.
+
+    The text counts half. An unknown word counts as a typical one, so one known word among strange ones tells little.
+    """
+    rows, weights, size, unknown = np.empty(len(words), np.int32), np.zeros(len(words), np.float32), 0, 0.0
     for word in words:
         rows[size] = position_of(table.words, word >> 2)
         if rows[size] >= 0:
@@ -28,7 +33,9 @@ def _tf_idf(words: Ints, table: WordTable) -> tuple[Ints, Floats]:
                 first += 1
             weights[first] += 1 if word & 3 == TEXT else 2
             size += first == size
-    squares = 0.0
+        else:
+            unknown += 1 if word & 3 == TEXT else (1 + np.log(2)) ** 2
+    squares = unknown * _UNKNOWN_RARITY**2
     for at in range(size):
         weights[at] = (1 + np.log(weights[at])) * table.rarity[rows[at]]
         squares += weights[at] ** 2
@@ -38,8 +45,8 @@ def _tf_idf(words: Ints, table: WordTable) -> tuple[Ints, Floats]:
 
 
 @inlined
-def _softmax(board: Board, public: Ints) -> None:
-    """Turn the classifier's sums into probabilities over the tags that a word reached, with their use as the prior."""
+def _softmax(board: Board, public: Ints, known: float) -> None:
+    """Share `known` among the tags that a word reached, by the classifier's sums, with their use as the prior."""
     total = 1e-9
     for row in used_rows(board):
         tag = board.rows[row]
@@ -47,19 +54,21 @@ def _softmax(board: Board, public: Ints) -> None:
             tag.word_classifier = np.exp(min(tag.word_classifier, 30)) * np.sqrt(public[board.keys[row]])
             total += tag.word_classifier
     for row in used_rows(board):
-        board.rows[row].word_classifier /= total
+        board.rows[row].word_classifier *= known / total
 
 
 @kernel
 def _classify(board: Board, words: Ints, table: WordTable, public: Ints) -> None:
     rows, weights = _tf_idf(words, table)
+    known = 0.0
     for at, row in enumerate(rows):
+        known += weights[at] ** 2
         for pair in range(table.indptr[row], table.indptr[row + 1]):
             tag = entry(board, table.tags[pair])
             tag.word_share += weights[at] ** 2 * table.share[pair]
             tag.word_best = max(tag.word_best, table.share[pair])
             tag.word_classifier += weights[at] * table.weight[pair]
-    _softmax(board, public)
+    _softmax(board, public, known)
 
 
 def _gather(context: TagContext, board: Board) -> None:

@@ -1,0 +1,128 @@
+"""Fits a network to examples: for tags a monotone one that gives probabilities, and for items one that only ranks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagwise.core.blend.layout import Layout
+from tagwise.core.blend.network import Blend, inputs_of
+from tagwise.core.numeric.arrays import Flags, Floats
+from tagwise.core.training.descent import Batch, Parameters, Schedule, descend, listwise, logistic
+from tagwise.core.training.examples import Example
+
+HIDDEN = (64, 32)
+_CONTEXT_UNITS = 8
+_KEPT_WRONG = 5
+"""A wrong tag at rank r of its shortlist is kept with the chance 5 / r, and weighs its inverse. Most are plain."""
+_LEAST_STEPS = 900
+_DECAY = 2000.0
+"""Divided by the number of right answers: the fewer there are, the closer the weights stay to their anchor."""
+_FIRST_DECAY = 30_000.0
+"""A network that starts from nothing has to serve sites that it has never seen."""
+
+
+class _Standard(NamedTuple):
+    """The mean and spread of each input. A network is fitted on standardised inputs, and serves plain ones."""
+
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def applied_to(cls, lists: Batch, least_spread: float) -> "_Standard":
+        step = 1 + lists.right.size // 100_000
+        sample = lists.inputs[::step][lists.weight[::step] > 0]
+        standard = cls(sample.mean(0, np.float64).astype("f4"), sample.std(0, np.float64).astype("f4") + least_spread)
+        lists.inputs[:] -= standard.mean
+        lists.inputs[:] /= standard.spread
+        return standard
+
+    def network_of(self, blend: Blend) -> Parameters:
+        network = Parameters((len(self.mean), *blend.second.shape, 1))
+        first = blend.first * self.spread[:, None], blend.first_bias + self.mean @ blend.first
+        layers = *first, blend.second, blend.second_bias, blend.output[:, None], blend.output_bias
+        network.vector[:] = np.concatenate([layer.ravel() for layer in layers])
+        return network
+
+    def blend_of(self, network: Parameters, layout: Layout) -> Blend:
+        first, first_bias, second, second_bias, output, output_bias = network.layers
+        first = first / self.spread[:, None]
+        return Blend.of([first, first_bias - self.mean @ first, second, second_bias, output[:, 0], output_bias], layout)
+
+
+def monotone_signs(rising: Flags) -> Parameters:
+    """Signs under which the output never falls as a rising input grows.
+
+    Each unit either rises or falls with all of them, and its weights onward agree, so that both convex and concave
+    curves can be drawn. A few first units see only the other inputs, and may act either way.
+    """
+    signs = Parameters((len(rising), *HIDDEN, 1))
+    first, second = (np.resize([1, -1], width) for width in HIDDEN)
+    first[:_CONTEXT_UNITS] = 0
+    signs.weights[0][rising] = np.where(first, first, np.nan)
+    signs.weights[1][:], signs.weights[2][:, 0] = np.outer(first, second), second
+    return signs
+
+
+def _random_network(signs: Parameters, lists: Batch, random: np.random.Generator) -> Parameters:
+    """It starts near the base rate. A column that never varies has no weights, so it moves no score later."""
+    network = Parameters(signs.widths)
+    for weights, sign in zip(network.weights, signs.weights, strict=True):
+        drawn = random.standard_normal(weights.shape) / len(weights) ** 0.5
+        weights[:] = np.where(sign == 0, drawn, 0.3 * np.abs(drawn) * np.nan_to_num(sign))
+    real = lists.inputs[lists.weight > 0]
+    network.weights[0][real.min(0) == real.max(0)] = 0
+    network.weights[-1][:] *= np.where(signs.weights[-1], 1, 0.3)
+    network.biases[-1][:] = np.log((lists.right * lists.weight).sum() / lists.weight.sum())
+    return network
+
+
+def _sampled_rows(examples: Sequence[Example], layout: Layout, random: np.random.Generator) -> Batch:
+    """Lists of one candidate each."""
+    parts = []
+    for example in examples:
+        chance = np.where(example.right == 1, 1, np.minimum(1, _KEPT_WRONG / np.arange(1, len(example.right) + 1)))
+        kept = np.flatnonzero(random.random(len(chance)) < chance)
+        parts.append((example.evidence[kept], example.right[kept], example.weight / chance[kept]))
+    evidence, right, weight = (np.concatenate(part, dtype=np.float32) for part in zip(*parts, strict=True))
+    return Batch(inputs_of(evidence, layout)[:, None], right[:, None], weight[:, None])
+
+
+def _padded_lists(examples: Sequence[Example], layout: Layout) -> Batch:
+    """Each request counts about equally, however many right answers it has."""
+    shape = len(examples), max(len(example.right) for example in examples)
+    lists = Batch(np.zeros((*shape, layout.width), np.float32), np.zeros(shape, np.float32), np.zeros(shape, "f4"))
+    for at, example in enumerate(examples):
+        rows = at, slice(len(example.right))
+        lists.inputs[rows], lists.right[rows] = inputs_of(example.evidence, layout), example.right
+        lists.weight[rows] = example.weight * max(example.wanted, 1) ** -0.6
+    return lists
+
+
+def _schedule(lists: Batch, passes: int, rows_a_step: int, rate: float, decay: float) -> Schedule:
+    """A small site gets up to twice the passes."""
+    size = max(16, rows_a_step // lists.right.shape[1])
+    passes = max(passes, min(2 * passes, _LEAST_STEPS * size // len(lists.right)))
+    return Schedule(passes, size, rate, min(3.0, decay / float(lists.right.sum())))
+
+
+def fit_probabilities(examples: Sequence[Example], layout: Layout, start: Blend | None, seed: int) -> Blend:
+    """A network that rises with all evidence. Where the examples teach nothing, it stays as `start` is."""
+    random, signs = np.random.default_rng(seed), monotone_signs(layout.rising)
+    rows = _sampled_rows(examples, layout, random)
+    standard = _Standard.applied_to(rows, least_spread=0.3)
+    anchor = standard.network_of(start) if start else Parameters(signs.widths)
+    network = standard.network_of(start) if start else _random_network(signs, rows, random)
+    descend(
+        network, anchor, signs, rows, logistic, _schedule(rows, 5, 512, 0.01, _DECAY if start else _FIRST_DECAY), random
+    )
+    return standard.blend_of(network, layout)
+
+
+def fit_ranking(examples: Sequence[Example], layout: Layout, seed: int) -> Blend:
+    random, free = np.random.default_rng(seed), Parameters((layout.width, *HIDDEN, 1))
+    lists = _padded_lists(examples, layout)
+    standard = _Standard.applied_to(lists, least_spread=0.05)
+    network = _random_network(free, lists, random)
+    descend(network, free, free, lists, listwise, _schedule(lists, 9, 1500, 6e-3, 2 * _DECAY), random)
+    return standard.blend_of(network, layout)
