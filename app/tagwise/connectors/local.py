@@ -1,19 +1,24 @@
-"""The local database as a store. No server is needed: it trains and answers in this process."""
+"""The local database as a store. No server is needed: it trains and answers in this process.
+
+Training and scoring are imported when first used. A pass with nothing new needs neither, and starts a second sooner.
+"""
 
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
 
 from tagwise.connectors.store import Progress, Wishes
 from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.records import Post, PostWrite
 from tagwise.replies import ConnectorRun
-from tagwise.services import autotagging, catching_up, connectors, posts
-from tagwise.services.jobs.training import train_now
+from tagwise.services import connectors, posts
 from tagwise.services.opening import open_database
-from tagwise.services.serving.replica import Replica
 from tagwise.settings import Settings
+
+if TYPE_CHECKING:
+    from tagwise.services.serving.replica import Replica
 
 
 class LocalStore:
@@ -53,6 +58,9 @@ class LocalStore:
         return items
 
     def prepare(self) -> None:
+        from tagwise.services import catching_up
+        from tagwise.services.jobs.training import train_now
+
         if catching_up.needs_training(self._db, self._settings):
             train_now(self._db, self._settings, self._progress)
 
@@ -61,6 +69,9 @@ class LocalStore:
         return self._loop.run(self._propose(pages, TagQuery(self._user, time.time(), spaces=spaces, **vars(wishes))))
 
     async def _propose(self, pages: list[Post], query: TagQuery) -> dict[str, list[TagSuggestion]]:
+        from tagwise.services import autotagging, catching_up
+        from tagwise.services.serving.replica import Replica
+
         self._progress("Loading", 0)
         if self._replica is None:
             self._replica = await self._opened.enter_async_context(Replica(self._db, self._settings))

@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -68,6 +69,11 @@ class HostServer:
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+            def handle(self):
+                # Tests kill connectors, and let them time out.
+                with suppress(ConnectionError):
+                    super().handle()
 
             def handle_any(self):
                 url, body = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
