@@ -1,10 +1,8 @@
 """Finding the encoder that the settings name, once for each process: in a folder, the local cache or the hub."""
 
 import logging
-import os
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Literal, Self
@@ -16,6 +14,7 @@ GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/mode
 """Where a model may keep its graph. The 8-bit ones are several times faster."""
 TOKENIZER, POOLING = "tokenizer.json", "1_Pooling/config.json"
 RETRY_SECONDS = 600
+_NEEDS = f"{{}} needs {TOKENIZER} and one of {', '.join(GRAPHS)}."
 
 EncoderState = Literal["ready", "loading", "unavailable", "off"]
 _log = logging.getLogger(__name__)
@@ -79,34 +78,41 @@ def find_encoder(name: str, patience: float = 600) -> Encoder | None:
 def open_encoder(name: str) -> Encoder:
     """Load an encoder, downloading it first if need be, or raise."""
     folder = Path(name).expanduser()
-    if folder.is_dir():
-        return _assembled(name, lambda file: folder / file if (folder / file).is_file() else None)
-    if name.startswith(("/", ".", "~")) or os.path.isabs(name):
-        raise FileNotFoundError(f"There is no folder {name}.")
-    return _assembled(name, _from_hub(name))
+    if not folder.is_dir():
+        if name.startswith((".", "~")) or folder.is_absolute():
+            raise FileNotFoundError(f"There is no folder {name}.")
+        # Once it is here the hub is never asked again, so a model cannot change under a running site.
+        folder = _cached(name) or _download(name)
+    if (graph := _graph_in(folder)) is None:
+        raise FileNotFoundError(_NEEDS.format(name))
+    return Encoder(graph, folder / TOKENIZER, folder / POOLING if (folder / POOLING).is_file() else None)
 
 
-def _assembled(name: str, find: Callable[[str], Path | None]) -> Encoder:
-    graph = next(filter(None, map(find, GRAPHS)), None)
-    tokenizer = find(TOKENIZER) if graph else None
-    if graph is None or tokenizer is None:
-        raise FileNotFoundError(f"{name} needs {TOKENIZER} and one of {', '.join(GRAPHS)}.")
-    return Encoder(graph, tokenizer, find(POOLING))
+def _graph_in(folder: Path) -> Path | None:
+    graphs = (folder / graph for graph in GRAPHS if (folder / graph).is_file())
+    return next(graphs, None) if (folder / TOKENIZER).is_file() else None
 
 
-def _from_hub(name: str) -> Callable[[str], Path | None]:
-    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+def _cached(name: str) -> Path | None:
+    """A model's folder in the hub's cache. It is found by the cache's layout, since the hub's client takes 12 MB."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    def cached(file: str) -> Path | None:
-        path = try_to_load_from_cache(name, file)
-        return Path(path) if isinstance(path, str) else None
+    model = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    main = model / "refs" / "main"
+    folder = model / "snapshots" / main.read_text() if main.is_file() else None
+    return folder if folder and _graph_in(folder) else None
 
-    # Once it is here the hub is never asked again, so a model cannot change under a running site.
-    if not (cached(TOKENIZER) and any(map(cached, GRAPHS))):
-        _log.info("Downloading the encoder %s.", name)
-        offered = list_repo_files(name)
-        if graphs := [graph for graph in GRAPHS if graph in offered]:
-            # The graph comes last, since its presence says that the download is whole.
-            for file in (file for file in (POOLING, TOKENIZER, graphs[0]) if file in offered):
-                hf_hub_download(name, file)
-    return cached
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, list_repo_files
+
+    _log.info("Downloading the encoder %s.", name)
+    offered = list_repo_files(name)
+    graph = next((graph for graph in GRAPHS if graph in offered), None)
+    if graph is None or TOKENIZER not in offered:
+        raise FileNotFoundError(_NEEDS.format(name))
+    folder = Path(hf_hub_download(name, TOKENIZER)).parent
+    # The graph comes last, since its presence says that the download is whole.
+    for file in (POOLING, graph) if POOLING in offered else (graph,):
+        hf_hub_download(name, file)
+    return folder
