@@ -5,7 +5,7 @@ with Client("http://127.0.0.1:8000", key) as tagwise:
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, Literal, Required, Self, TypedDict, TypeVar, Unpack, cast
 from urllib.parse import quote
@@ -317,6 +317,18 @@ class Client:
 
     def undo_merge(self, id: int) -> None:
         self.request(object, "DELETE", f"/admin/tags/merges/{id:d}")
+
+    def vocabulary(self) -> replies.Vocabulary:
+        return self.request(replies.Vocabulary, "GET", "/admin/vocabulary")
+
+    def put_vocabulary(
+        self, tags: Mapping[str, str | None] | Iterable[str] = (), *, closed: bool = False, blocked: Iterable[str] = ()
+    ) -> replies.Vocabulary:
+        """Replace the site's vocabulary. `tags` are the official ones, alone or each with its description."""
+        described = tags if isinstance(tags, Mapping) else dict.fromkeys(tags)
+        official = [{"tag": tag, "description": description} for tag, description in described.items()]
+        body = {"tags": official, "closed": closed, "blocked": list(blocked)}
+        return self.request(replies.Vocabulary, "PUT", "/admin/vocabulary", body)
 
     def own_key(self) -> replies.OwnKey:
         return self.request(replies.OwnKey, "GET", "/key")

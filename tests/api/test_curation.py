@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.api.support import bad_fields, bearer, tags_of
+from tests.api.support import bad_fields, bearer, connect, tags_of
 from tests.support.servers import ADMIN_KEY
 from tests.trials.support import ok, retrain
 
@@ -78,6 +78,12 @@ def everything(http):
 
 def naming(word, said):
     return [question for question, answer in said.items() if word in str(answer).lower()]
+
+
+def test_the_client_puts_and_reads_it(server, forum):
+    with connect(server, forum.key) as api:
+        assert api.put_vocabulary({"GDPR": GDPR["description"]}, blocked=["misc"])["tags"] == [GDPR]
+        assert api.put_vocabulary(["rye"], closed=True) == api.vocabulary()
 
 
 def test_it_comes_back_as_it_was_put(forum):

@@ -105,3 +105,17 @@ def test_a_planted_rule_stands_out_from_noise_in_its_own_scope_only():
     rules = mined(posts, owners, RuleOptions(0.01, 0.8))
     assert [rule[:3] for rule in rules if rule[2] == 30] == [(1, (1, 2), 30)]
     assert all(rule[0] == 1 for rule in rules)
+
+
+def test_rules_grow_in_step_with_the_taggings():
+    """Pairs of posts that share 64 tags hold 2,016 frequent pairs each, and none of them says more than one tag."""
+    dense = np.kron(np.eye(20), np.ones((2, 64)))
+    rules = mine_rules(sp.csr_matrix(dense), np.zeros(40, np.int32), RuleOptions())
+    assert len(rules.owner) == 20 * 64 * 10
+    assert (rules.antecedent[:, 1] < 0).all()
+
+
+def test_codes_choose_among_equal_rules_whatever_the_ids():
+    codes, options = np.array([5, -3, 9, 0, 7]), RuleOptions(max_antecedent=1, max_consequents=2)
+    rules = mine_rules(sp.csr_matrix(np.ones((2, 5))), np.zeros(2, np.int32), options, codes=codes)
+    assert rules.consequent[rules.antecedent[:, 0] == 0].tolist() == [1, 3]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal, Protocol
 
+import numpy as np
+
 from tagwise.core.library import retagging
 from tagwise.core.library.views import OPENED
 from tagwise.records import UNDATED, from_micros
@@ -17,6 +19,9 @@ from tagwise.storage.following import Changes
 from tagwise.storage.loading import apply_aliases
 
 _log = logging.getLogger(__name__)
+
+SPARE_NAMES = 20_000
+"""A library keeps the names of tags and items that have gone, until they may outnumber its posts by so many."""
 
 
 class Listener(Protocol):
@@ -42,6 +47,8 @@ class Mirror:
         self.failed = False
         """Whether a change broke off in the middle. Its library may then be neither asked nor changed again."""
         self.aliases, self._vocabulary = snapshot.aliases, snapshot.vocabulary
+        self._names_learned = self._names_released = 0
+        self._posts_loaded = int(self.library.user_posts.lengths().sum())
 
     def apply(self, changes: Changes, listener: Listener | None = None) -> Iterator[None]:
         """Take up the changes. At each yield the library is whole, so that a caller can serve requests between."""
@@ -71,6 +78,7 @@ class Mirror:
             self.library.dismiss(user, item, dismissed)
             yield
         yield from self._put_views(changes, listener)
+        self.needs_reload |= min(self._names_learned, self._names_released) > SPARE_NAMES + self._posts_loaded
 
     async def retag(self, changes: Changes) -> None:
         """After `apply`, take up any merge or undo. Nothing else may change the library until this returns."""
@@ -101,7 +109,11 @@ class Mirror:
 
     def _remove(self, changes: Changes) -> Iterator[None]:
         library = self.library
+        changed, authors = np.fromiter(changes.logged["post"], np.int32), library.posts.user
+        changed = changed[changed < len(authors)]
+        self._names_released += int((authors[changed] >= 0).sum()) + len(library.posts.tags.take(changed)[1])
         for user in changes.logged["erasure"]:
+            self._names_released += len(library.user_posts[user]) + library.tag_count(user)
             for post in library.user_posts[user][::-1].tolist():
                 library.remove_post(post)
                 yield
@@ -125,11 +137,13 @@ class Mirror:
         for spelling, tag, text in sorted({spelling for tags in tagged for spelling in tags}):
             if tag not in self.aliases and not len(library.lexicon.spellings.pool[spelling]):
                 library.put_spelling(spelling, tag, text)
+                self._names_learned += 1
                 yield
         for id, name, title, text, catalogued, hidden, micros in changes.items:
             if id in changes.logged["item"] or not library.items.addresses.name(id):
                 spellings = self._merged(changes.entry_tags.get(id, ()))
                 library.put_item(id, name, title, text, catalogued, hidden, _seconds(micros), spellings)
+                self._names_learned += 1
                 yield
 
     def _merged(self, tags: Sequence[tuple[int, int, str]]) -> list[int]:
