@@ -15,7 +15,7 @@ HIDDEN = (64, 32)
 _CONTEXT_UNITS = 8
 _KEPT_WRONG = 5
 """A wrong tag at rank r of its shortlist is kept with the chance 5 / r, and weighs its inverse. Most are plain."""
-_LEAST_STEPS = 900
+_PASSES, _RATE, _LEAST_STEPS = 5, 0.01, 900
 _DECAY = 2000.0
 """Divided by the number of right answers: the fewer there are, the closer the weights stay to their anchor."""
 _FIRST_DECAY = 30_000.0
@@ -113,9 +113,8 @@ def fit_probabilities(examples: Sequence[Example], layout: Layout, start: Blend 
     standard = _Standard.applied_to(rows, least_spread=0.3)
     anchor = standard.network_of(start) if start else Parameters(signs.widths)
     network = standard.network_of(start) if start else _random_network(signs, rows, random)
-    descend(
-        network, anchor, signs, rows, logistic, _schedule(rows, 5, 512, 0.01, _DECAY if start else _FIRST_DECAY), random
-    )
+    schedule = _schedule(rows, _PASSES, 512, _RATE, _DECAY if start else _FIRST_DECAY)
+    descend(network, anchor, signs, rows, logistic, schedule, random)
     return standard.blend_of(network, layout)
 
 
