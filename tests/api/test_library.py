@@ -42,10 +42,10 @@ def test_a_long_search_goes_on_from_its_cursor(db, monkeypatch):
     for n in range(9):
         save(db, "u", f"item-{n}", title="needle" if n % 4 == 0 else "hay")
     pages = [listing.search_posts(db, "u", "needle", limit=10)]
-    while pages[-1][1]:
-        pages.append(listing.search_posts(db, "u", "needle", limit=10, cursor=pages[-1][1]))
+    while pages[-1].next:
+        pages.append(listing.search_posts(db, "u", "needle", limit=10, cursor=pages[-1].next))
     assert len(pages) == 3
-    assert [entry.post.item for found, _ in pages for entry in found] == ["item-8", "item-4", "item-0"]
+    assert [entry.post.item for page in pages for entry in page.posts] == ["item-8", "item-4", "item-0"]
 
 
 def test_a_rejection_sets_a_post_aside_until_it_is_forgotten(api, user):

@@ -11,7 +11,7 @@ from tagwise.storage.cursors import cursor_after, position_of
 from tagwise.storage.database import Database
 
 POSTS_A_READ = 250
-SEARCHED_CHARACTERS = 4_000_000
+SEARCHED_CHARACTERS = 1_000_000
 """How much text one request searches before it hands back a cursor."""
 
 
@@ -27,16 +27,22 @@ class Listed:
         return "\n".join(filter(None, (post.title or self.catalogue_title, post.item, *post.tags, post.text)))
 
 
+@dataclass(frozen=True, slots=True)
+class Found:
+    posts: list[Listed]
+    next: str | None
+    characters: int
+    """How much text was read."""
+
+
 def listed(connection: sa.Connection, found: dict[int, Post]) -> list[Listed]:
     entries = catalogue.read_items(connection, [post.item for post in found.values()])
     rejected = backlog.rejections_on(connection, found)
     return [Listed(id, post, entries[post.item].title, rejected.get(id, [])) for id, post in found.items()]
 
 
-def search_posts(
-    db: Database, user: str, query: str, *, limit: int, cursor: str | None = None
-) -> tuple[list[Listed], str | None]:
-    """Posts that hold every word of the query, the last created first, and the cursor from which to go on.
+def search_posts(db: Database, user: str, query: str, *, limit: int, cursor: str | None = None) -> Found:
+    """Posts that hold every word of the query, the last created first.
 
     The words are compared here, since the two databases do not fold case and accents alike.
     """
@@ -52,11 +58,11 @@ def search_posts(
                 words = entry.words()
                 found_here = searched <= SEARCHED_CHARACTERS and _holds(words, wanted)
                 if position is not None and (searched > SEARCHED_CHARACTERS or (found_here and len(matches) == limit)):
-                    return matches, cursor_after(connection, user, position)
+                    return Found(matches, cursor_after(connection, user, position), searched)
                 if found_here:
                     matches.append(entry)
                 position, searched = entry.id, searched + len(words)
-    return matches, None
+    return Found(matches, None, searched)
 
 
 def _holds(text: str, words: list[str]) -> bool:

@@ -14,6 +14,7 @@ from tagwise.services import backlog, listing
 
 router = Router("Posts")
 
+_CHARACTERS_A_TOKEN = 20_000
 Limit = Annotated[int, Query(ge=1, le=limits.MAX_PAGE)]
 Cursor = Annotated[str | None, Query(max_length=100, description="The `next` of the page before.")]
 
@@ -42,8 +43,9 @@ async def search_posts(
     cursor: Cursor = None,
 ) -> replies.ListedPosts:
     """List the user's posts that have every word of `q` in their title, address, tags or text."""
-    found, next = await call.replica.read(listing.search_posts, user, q, limit=limit, cursor=cursor)
-    return {"posts": _rendered(found), "next": next}
+    found = await call.replica.read(listing.search_posts, user, q, limit=limit, cursor=cursor)
+    call.charge(found.characters // _CHARACTERS_A_TOKEN)
+    return {"posts": _rendered(found.posts), "next": found.next}
 
 
 @router.get("/users/{user}/backlog")
