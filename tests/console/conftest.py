@@ -1,9 +1,10 @@
-"""One Chromium and one trained server. Tests share them, and keep apart by using users and tags of their own."""
+"""Tests share the browsers and one trained server, and keep apart by using users and tags of their own."""
 
 import itertools
 import os
 import shutil
 import warnings
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -13,32 +14,52 @@ from tests.api.support import connect, sample_posts
 from tests.console.site import Site
 from tests.support.servers import ADMIN_KEY, Server
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+COMMANDS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
+OPTIONS = {
+    "chromium": {"args": ["--disable-gpu"]},
+    # This channel drives an ordinary Firefox through WebDriver BiDi, which loses a page in the back-forward cache.
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"browser.sessionhistory.max_total_viewers": 0}},
+}
 PATIENCE_MS = 30_000
+FIREFOX_NO_REPLY = "CORS request did not succeed"
 numbers = itertools.count()
 
 
-@pytest.fixture(scope="package")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+def installed(name):
+    path = next(filter(None, map(shutil.which, COMMANDS[name])), None)
     if path is None:
-        reason = "the console's tests need Chromium on PATH (apt-get install chromium)"
+        reason = f"the console's tests need {name} on PATH (apt-get install {COMMANDS[name][0]})"
         if os.environ.get("CI") == "true":
             pytest.fail(reason)
         # By default pytest prints warnings, but not why it skipped.
         warnings.warn(f"Skipped: {reason}", stacklevel=1)
         pytest.skip(reason)
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        # One profile for all tests: opening a window takes longer than most of them, and a key lasts only for its tab.
-        profile = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]).new_context()
-        profile.set_default_timeout(PATIENCE_MS)
-        profile.new_page()
-        yield profile
+    return path
 
 
 @pytest.fixture(scope="package")
-def site(browser):
+def browsers():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+
+        @cache
+        def start(name):
+            # One profile for all tests: a new one takes longer than most of them, and a key lasts only for its tab.
+            profile = playwright[name].launch(executable_path=installed(name), **OPTIONS[name]).new_context()
+            profile.set_default_timeout(PATIENCE_MS)
+            profile.new_page()
+            return profile
+
+        yield start
+
+
+@pytest.fixture
+def browser(browsers):
+    return browsers("chromium")
+
+
+@pytest.fixture(scope="package")
+def site():
     with Site() as site:
         yield site
 
@@ -73,7 +94,7 @@ def page(browser):
     """Any test fails on an uncaught exception, an alert, or a breach of the content security policy."""
     faults = []
     with browser.new_page() as page:
-        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("pageerror", lambda error: FIREFOX_NO_REPLY in str(error) or faults.append(str(error)))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield page

@@ -2,6 +2,8 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import eventually
 
+JOB_MS = 300_000
+
 
 def card(page, title):
     return page.get_by_role("region", name=title, exact=True)
@@ -11,12 +13,20 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def agree(page, verb):
+    button(page.get_by_role("dialog"), verb).click()
+
+
 def figure(within, name):
     return within.locator(f"dt:text-is('{name}') + dd")
 
 
 def tag_field(page):
     return page.get_by_role("combobox", name="Tags")
+
+
+def title_field(page):
+    return page.get_by_role("textbox", name="Title")
 
 
 def chips(page):

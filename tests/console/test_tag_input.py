@@ -6,12 +6,19 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.console.support import button, chips, names, suggestions, tag_field, until
+from tests.console.support import button, chips, names, offer, suggestions, tag_field, title_field, until
 from tests.support.postgres import free_port
 
 HEAVY = "user-001"
 GUIDE = (Path(__file__).parents[2] / "docs" / "console.md").read_text()
 WITH_KEY, WITH_PROXY = re.findall(r"```html\n(.*?)```", GUIDE, re.DOTALL)
+# WebDriver BiDi has no input method, and Playwright sends it a double click as two single ones.
+only_in_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def browser(request, browsers):
+    return browsers(request.param)
 
 
 @pytest.fixture
@@ -38,7 +45,7 @@ def saved(page, site):
 def test_suggestions_follow_the_form_and_are_submitted_with_it(page, site, api, show, html):
     show(html=html)
     title = "A first sourdough loaf"
-    page.get_by_label("Title").fill(title)
+    title_field(page).fill(title)
     offered = names(api.predict(HEAVY, title=title))
     expect(suggestions(page)).to_have_text(offered)
     button(page, f"Add {offered[0]}").click()
@@ -79,6 +86,7 @@ def test_the_keyboard_alone_completes_removes_and_submits(page, site, api, show,
     assert saved(page, site) == [f"{offered[0]},C++"]
 
 
+@only_in_chromium
 def test_an_input_method_keeps_its_keys_until_it_is_done(page, show):
     field = show()
     field.focus()
@@ -143,7 +151,14 @@ def test_an_expired_key_is_reported_and_can_be_replaced(page, api, show):
 
 @pytest.mark.parametrize(
     ("attributes", "typed", "sent"),
-    [("multiple", "a b,c", ["a b", "c"]), ('separator=" "', "a b,c", ["a b,c"]), ('value="x, y"', "z", ["x,y,z"])],
+    [
+        ("multiple", "a b,c", ["a b", "c"]),
+        ('separator=" "', "a b,c", ["a b,c"]),
+        ('value="x, y"', "z", ["x,y,z"]),
+        ("multiple", "料理、パン，酵母", ["料理", "パン", "酵母"]),
+        ('separator=" "', "料理\u3000パン", ["料理 パン"]),
+        ('multiple value="句、点"', "z", ["句、点", "z"]),
+    ],
 )
 def test_the_shapes_of_the_submitted_field(page, site, show, attributes, typed, sent):
     show(attributes).press_sequentially(typed)
@@ -171,9 +186,128 @@ def test_it_takes_part_in_validation_reset_and_disabling(page, show):
 
 
 def test_a_pasted_list_becomes_tags(page, show):
-    field = show()
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    field.focus()
-    page.evaluate("navigator.clipboard.writeText('one\\r\\ntwo words, three\\n')")
+    field = show(html=WITH_KEY + '<textarea aria-label="List"></textarea>')
+    page.get_by_label("List").fill("one\ntwo words, three\n")
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.press("ControlOrMeta+c")
     field.press("ControlOrMeta+v")
     expect(chips(page)).to_have_text(["one", "two words", "three"])
+
+
+def element(page):
+    return page.locator("tagwise-input")
+
+
+def test_what_is_typed_survives_a_click_on_a_suggestion_unless_it_is_its_start(page, api, show):
+    field = show()
+    first = names(api.predict(HEAVY))[0]
+    field.fill("levain")
+    offer(page, first).click()
+    expect(chips(page)).to_have_text(["levain", first])
+    following = names(api.predict(HEAVY, tags=["levain", first]))
+    expect(suggestions(page)).to_have_text(following)
+    field.fill(following[0][:2].upper())
+    expect(page.get_by_role("listbox")).to_be_visible()
+    offer(page, following[0]).click()
+    expect(chips(page)).to_have_text(["levain", first, following[0]])
+    expect(field).to_have_value("")
+
+
+def test_tab_takes_the_highlighted_completion(page, site, api, show, user):
+    api.write_post(user, f"{user}/1", ["wombats"], private=True)
+    show(user=user).fill("womb")
+    expect(page.get_by_role("option")).to_have_text(["wombats"])
+    for key in ("ArrowDown", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert saved(page, site) == ["wombats"]
+
+
+@pytest.mark.parametrize("html", [WITH_KEY, WITH_PROXY], ids=["key", "proxy"])
+def test_back_after_saving_finds_the_form_as_it_was(page, site, show, html):
+    field = show(html=html)
+    title_field(page).fill("A first sourdough loaf")
+    field.press_sequentially("rye,spelt")
+    button(page, "Save").click()
+    assert saved(page, site) == ["rye,spelt"]
+    page.go_back()
+    expect(title_field(page)).to_have_value("A first sourdough loaf")
+    expect(chips(page)).to_have_text(["rye", "spelt"])
+
+
+@only_in_chromium
+def test_a_double_click_counts_once(page, api, show):
+    show('value="aa,bb,cc"')
+    offered = names(api.predict(HEAVY, tags=["bb", "cc"]))
+    button(page, "Remove aa").dblclick()
+    expect(suggestions(page)).to_have_text(offered)
+    offer(page, offered[0]).dblclick(position={"x": 10, "y": 10})
+    expect(chips(page)).to_have_text(["bb", "cc", offered[0]])
+
+
+def test_the_open_list_leaves_save_within_reach_of_one_click(page, site, show):
+    show().fill("a")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    listbox, save = page.get_by_role("listbox").bounding_box(), button(page, "Save").bounding_box()
+    assert listbox["y"] + listbox["height"] <= save["y"]
+    page.mouse.click(save["x"] + 5, save["y"] + 5, delay=50)
+    assert saved(page, site) == ["a"]
+
+
+def test_a_tag_that_holds_the_separator_is_never_submitted_as_two(page, site, show):
+    show()
+    element(page).evaluate("input => input.tags = ['Smith, John']")
+    assert not page.locator("form").evaluate("form => form.checkValidity()")
+    assert "Smith, John" in element(page).evaluate("input => input.validationMessage")
+    element(page).evaluate("input => input.multiple = true")
+    button(page, "Save").press("Enter")
+    assert saved(page, site) == ["Smith, John"]
+
+
+def test_new_tags_are_offered_on_request_and_marked(page, api, show, user):
+    title = "Axolotl care: feeding an axolotl"
+    new = [it["tag"] for it in api.predict(user, title=title, new_tags=True)["tags"] if it.get("new")]
+    assert new
+    show(f'item-title="{title}"', html=WITH_KEY.replace(' title-field="title"', ""), user=user)
+    expect(suggestions(page)).to_have_text(names(api.predict(user, title=title)))
+    element(page).evaluate("input => input.toggleAttribute('new-tags')")
+    expect(page.locator("[part=tag]:has(+ [part=new])")).to_have_text(new)
+
+
+def test_a_tag_past_the_limit_stops_no_suggestion(page, api, show):
+    first = names(api.predict(HEAVY))[0]
+    show(f'value="{"x" * 201},{first}"')
+    expect(suggestions(page)).to_have_text(names(api.predict(HEAVY, tags=[first])))
+
+
+def test_its_properties_act_as_those_of_an_input(page, show):
+    show(html=WITH_KEY.replace("<button>", '<input id="plain" name="plain"><button>'))
+    script = """(input) => {
+        const state = () => [
+            input.name, input.disabled, input.readOnly, input.required, input.willValidate, input.checkValidity(),
+            input.willValidate && input.validity.valueMissing, input.validity.customError,
+            new FormData(input.form).getAll("renamed"),
+        ];
+        const steps = [
+            { name: "renamed" }, { required: true }, { readOnly: true }, { readOnly: false, value: "x" },
+            { disabled: true }, { disabled: false },
+        ];
+        const seen = steps.map((step) => Object.assign(input, step) && state());
+        for (const message of ["No", ""]) {
+            input.setCustomValidity(message);
+            seen.push(state(), input.validationMessage);
+        }
+        input.name = "done";
+        return seen;
+    }"""
+    assert element(page).evaluate(script) == page.locator("#plain").evaluate(script)
+
+
+def test_a_read_only_field_is_submitted_and_cannot_be_changed(page, site, show):
+    field = show(html=WITH_KEY.replace('name="tags"', 'name="tags" value="kept" readonly'))
+    expect(chips(page)).to_have_text(["kept"])
+    expect(button(page, "Remove kept")).to_be_hidden()
+    for key in ("x", "Backspace", "Backspace", "ArrowDown"):
+        field.press(key)
+    expect(suggestions(page)).to_have_count(0)
+    field.press("Enter")
+    assert saved(page, site) == ["kept"]

@@ -1,43 +1,39 @@
 // <tagwise-input>: a form field for tags, with suggestions and ranked completion. See docs/console.md.
 
 import { Asker } from "./tagwise-input/asker.js";
+import { actAsInput, adoptFallback, INPUT_ATTRIBUTES, submit } from "./tagwise-input/control.js";
+import { CONTEXT, contextField, request } from "./tagwise-input/request.js";
+import { distinct, identity, split, splitTyped, tidy } from "./tagwise-input/text.js";
 import { View } from "./tagwise-input/view.js";
 
-const SERVICE = new URL("..", import.meta.url).href;
-const CONTEXT = { item: "item", title: "item-title", text: "item-text" };
-const FIELD = ["name", "value", "separator", "multiple", "placeholder", "required", "aria-label", "explain"];
-const REQUEST = ["service", "user", "api-key", "endpoint", "count", "strategy", "own-only", "min-score"];
-// A request past the service's limits would be refused, and the start of a text says enough.
-const LONGEST = { item: 8192, title: 4096, text: 20000, prefix: 200 };
+const FIELD = [...INPUT_ATTRIBUTES, "separator", "aria-label", "explain"];
+const REQUEST = ["service", "user", "api-key", "endpoint", "count", "strategy", "own-only", "new-tags", "min-score"];
 const COMPLETIONS = 8;
-
-const tidy = (text) => text.normalize("NFC").trim().replace(/\s+/g, " ");
-const identity = (tag) => tag.toUpperCase().toLowerCase();
-const clipped = (text, length) => text.slice(0, length).replace(/\p{Surrogate}/gu, "");
 
 export class TagwiseInput extends HTMLElement {
   static formAssociated = true;
   static observedAttributes = [...FIELD, ...REQUEST, ...Object.values(CONTEXT)];
+  static {
+    actAsInput(this, (element) => element.#internals);
+  }
 
   /** Sent with every request: a proxy's CSRF token, or a key that should stay out of the page's markup. */
   headers = {};
 
   #tags = [];
+  #customError = "";
   #connection;
   #internals = this.attachInternals();
   #view = new View(this, {
-    choose: (tag) => this.#add([tag]),
-    remove: (tag) =>
-      this.#change(
-        this.#tags.filter((other) => other !== tag),
-        `Removed ${tag}`,
-      ),
-    commit: (text) => this.#add(this.#split(text)),
+    complete: (tag) => this.#add([tag]),
+    choose: (tag) => this.#choose(tag),
+    remove: (tag) => this.#remove(tag),
+    commit: (text) => this.#add(splitTyped(text, this.#separator)),
     typed: (composing) => this.#typed(composing),
-    submit: () => this.#submit(),
+    submit: () => submit(this.form),
   });
   #suggester = new Asker(
-    () => this.#request({ n: Number(this.getAttribute("count") ?? 5) }),
+    () => request(this, Number(this.getAttribute("count") ?? 5)),
     (answer) => {
       this.#view.showSuggestions(this.#offers(answer));
       this.#emit("tagwise-suggestions", answer);
@@ -48,17 +44,13 @@ export class TagwiseInput extends HTMLElement {
     },
   );
   #completer = new Asker(
-    () => this.#request({ n: COMPLETIONS, prefix: clipped(tidy(this.#view.draft), LONGEST.prefix) }),
+    () => request(this, COMPLETIONS, tidy(this.#view.draft)),
     (answer) => this.#view.showCompletions(this.#offers(answer)),
     (problem) => {
       this.#view.showCompletions([]);
       this.#emit("tagwise-error", problem);
     },
   );
-
-  get form() {
-    return this.#internals.form;
-  }
 
   get tags() {
     return [...this.#tags];
@@ -76,27 +68,33 @@ export class TagwiseInput extends HTMLElement {
   }
 
   set value(text) {
-    this.tags = this.#split(text);
+    this.tags = split(text, this.#separator);
   }
 
   focus(options) {
     this.#view.input.focus(options);
   }
 
+  setCustomValidity(message) {
+    this.#customError = message;
+    this.#publish();
+  }
+
   /** Ask for suggestions again, as after the user's posts have changed. */
   refresh(delay = 0) {
-    if (this.isConnected) this.#suggester.ask(delay);
+    if (this.isConnected && this.#editable) this.#suggester.ask(delay);
   }
 
   connectedCallback() {
-    this.#adoptFallback();
+    adoptFallback(this);
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    const watched = (field) => Object.keys(CONTEXT).some((name) => this.#field(name) === field);
-    this.form?.addEventListener("input", (event) => watched(event.target) && this.refresh(150), { signal });
-    this.#view.describe(this.#internals.labels);
-    this.#publish();
-    this.refresh();
+    const watched = (field) => Object.keys(CONTEXT).some((name) => contextField(this, name) === field);
+    this.getRootNode().addEventListener("input", (event) => watched(event.target) && this.refresh(150), { signal });
+    // After Back, the browser fills in the other fields without any event of theirs.
+    addEventListener("pageshow", () => this.refresh(), { signal });
+    this.#view.watchPointer(signal);
+    this.#update();
   }
 
   disconnectedCallback() {
@@ -110,56 +108,45 @@ export class TagwiseInput extends HTMLElement {
     if (name === "value") this.value = now ?? "";
     // One person's tags must not stay on show while another's are fetched.
     if (name === "user" || name === "endpoint") this.#view.showSuggestions([]);
-    this.#view.describe(this.#internals.labels);
-    this.#publish();
-    this.refresh();
+    this.#update();
   }
 
   formResetCallback() {
-    this.value = this.getAttribute("value") ?? "";
+    this.value = this.defaultValue;
   }
 
   formStateRestoreCallback(state) {
     this.tags = JSON.parse(state);
   }
 
-  formDisabledCallback(disabled) {
-    this.#view.disable(disabled);
+  formDisabledCallback() {
+    this.#update();
   }
 
   get #separator() {
     return this.getAttribute("separator") || ",";
   }
 
-  /** A plain input inside the element serves until this script runs, and for good if it never loads. */
-  #adoptFallback() {
-    const fallback = this.querySelector("input");
-    if (!fallback) return;
-    const focused = fallback.matches(":focus");
-    fallback.remove();
-    for (const name of ["id", "name", "value", "placeholder", "required", "disabled"]) {
-      if (fallback.hasAttribute(name) && !this.hasAttribute(name)) this.setAttribute(name, fallback.getAttribute(name));
+  get #editable() {
+    return !this.readOnly && !this.matches(":disabled");
+  }
+
+  #update() {
+    if (!this.#editable) {
+      this.#suggester.cancel();
+      this.#view.showSuggestions([]);
     }
-    if (fallback.value !== fallback.defaultValue) this.value = fallback.value;
-    if (focused) this.focus();
-  }
-
-  #split(text) {
-    return text.split(this.#separator).flatMap((part) => part.split(/[\r\n]/));
-  }
-
-  #distinct(tags) {
-    const found = new Map();
-    for (const tag of tags.map(tidy)) if (tag && !found.has(identity(tag))) found.set(identity(tag), tag);
-    return [...found.values()];
+    this.#view.describe();
+    this.#publish();
+    this.refresh();
   }
 
   #submitted() {
-    return this.#distinct([...this.#tags, ...this.#split(this.#view.draft)]);
+    return distinct([...this.#tags, ...splitTyped(this.#view.draft, this.#separator)]);
   }
 
   #set(tags) {
-    this.#tags = this.#distinct(tags);
+    this.#tags = distinct(tags);
     this.#view.showTags(this.#tags);
     this.#publish();
     this.refresh();
@@ -168,20 +155,32 @@ export class TagwiseInput extends HTMLElement {
   #change(tags, announcement) {
     this.#set(tags);
     this.#view.announce(announcement);
+    this.#emit("input");
     this.#emit("change");
   }
 
   #add(tags, draft = "") {
     this.#completer.cancel();
     this.#view.draft = draft;
-    const all = this.#distinct([...this.#tags, ...tags]);
+    const all = distinct([...this.#tags, ...tags]);
     const added = all.slice(this.#tags.length);
     if (added.length) this.#change(all, `Added ${added.join(", ")}`);
     else this.#publish();
   }
 
+  /** What is typed becomes a tag too, unless it is the start of the one chosen. */
+  #choose(tag) {
+    const { draft } = this.#view;
+    this.#add(identity(tag).startsWith(identity(draft)) ? [tag] : [...splitTyped(draft, this.#separator), tag]);
+  }
+
+  #remove(tag) {
+    const others = this.#tags.filter((other) => other !== tag);
+    this.#change(others, `Removed ${tag}`);
+  }
+
   #typed(composing) {
-    const parts = this.#split(this.#view.draft);
+    const parts = splitTyped(this.#view.draft, this.#separator);
     // An input method's text is not final, and changing it would break off the composition.
     if (parts.length > 1 && !composing) this.#add(parts.slice(0, -1), parts.at(-1).trimStart());
     this.#publish();
@@ -191,48 +190,27 @@ export class TagwiseInput extends HTMLElement {
 
   #publish() {
     const tags = this.#submitted();
-    const name = this.getAttribute("name");
     let value = this.value;
-    if (this.hasAttribute("multiple")) {
+    if (this.multiple) {
       value = new FormData();
-      if (name) for (const tag of tags) value.append(name, tag);
+      if (this.name) for (const tag of tags) value.append(this.name, tag);
     }
     this.#internals.setFormValue(value, JSON.stringify(tags));
-    const valueMissing = this.hasAttribute("required") && !tags.length;
-    this.#internals.setValidity({ valueMissing }, "Add at least one tag.", this.#view.input);
+    const broken = tags.find((tag) => this.#wouldSplit(tag));
+    const faults = {
+      customError: this.#customError,
+      badInput: broken && `“${broken}” would be saved as several tags. Write it without “${this.#separator}”.`,
+      valueMissing: this.required && !tags.length && "Add at least one tag.",
+    };
+    this.#internals.setValidity(faults, Object.values(faults).find(Boolean), this.#view.input);
   }
 
-  /** As in any text field, Enter presses the form's first submit button. */
-  #submit() {
-    const button = [...(this.form?.elements ?? [])].find((field) => field.type === "submit");
-    if (button) button.click();
-    else this.form?.requestSubmit();
+  #wouldSplit(tag) {
+    return !this.multiple && tag.includes(this.#separator);
   }
 
-  #field(name) {
-    return this.form?.elements.namedItem(this.getAttribute(`${name}-field`) ?? "");
-  }
-
-  #request(fields) {
-    const [endpoint, user, key] = ["endpoint", "user", "api-key"].map((name) => this.getAttribute(name));
-    if (!fields.n || !(endpoint || user)) return null;
-    const body = { ...fields, tags: this.#tags };
-    for (const [name, attribute] of Object.entries(CONTEXT)) {
-      const text = this.#field(name)?.value ?? this.getAttribute(attribute);
-      if (text?.trim()) body[name] = clipped(text.trim(), LONGEST[name]);
-    }
-    if (this.#separator === " ") body.spaces = false;
-    if (this.hasAttribute("own-only")) body.own_only = true;
-    if (this.hasAttribute("strategy")) body.strategy = this.getAttribute("strategy");
-    if (this.hasAttribute("min-score") && !fields.prefix) body.min_score = Number(this.getAttribute("min-score"));
-    const service = (this.getAttribute("service") ?? SERVICE).replace(/\/$/, "");
-    const url = endpoint || `${service}/users/${encodeURIComponent(user)}/tags/predict`;
-    return { url, body, headers: { ...(key && { Authorization: `Bearer ${key}` }), ...this.headers } };
-  }
-
-  /** In one joined field, a tag that holds the separator would arrive as two. */
   #offers(answer) {
-    return answer.tags.filter(({ tag }) => this.hasAttribute("multiple") || !tag.includes(this.#separator));
+    return answer.tags.filter(({ tag }) => !this.#wouldSplit(tag));
   }
 
   #emit(type, detail) {

@@ -25,6 +25,7 @@ export class View {
   #options = [];
   #active = null;
   #open = false;
+  #pressing = false;
 
   input = make("input", "input", {
     role: "combobox",
@@ -39,7 +40,7 @@ export class View {
   });
   #chips = make("span", "chips", { role: "list", "aria-label": "Chosen tags" });
   #list = make("div", "listbox", { id: "options", role: "listbox", "aria-label": "Tags", tabindex: -1, hidden: "" });
-  #offers = make("div", "suggestions", { role: "group", "aria-label": "Suggested tags", hidden: "" });
+  #offers = make("div", "suggestions", { class: "offers", role: "group", "aria-label": "Suggested tags" });
   #status = make("div", "status", { role: "status" });
   #frame = make("fieldset", "frame", { role: "presentation" });
 
@@ -47,15 +48,18 @@ export class View {
     Object.assign(this, { host, actions });
     const root = host.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    this.#frame.append(make("div", "box", {}, this.#chips, this.input, this.#list), this.#offers);
+    this.#frame.append(make("div", "box", {}, this.#chips, this.input), this.#list, this.#offers);
     root.append(this.#frame, this.#status);
+    this.#show(false);
 
     root.addEventListener("mousedown", (event) => event.target === this.input || event.preventDefault());
+    // The first click of two moves another tag under the pointer.
+    root.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
     host.addEventListener("click", (event) => {
       // On a phone, the keyboard would rise over the other suggestions.
       if (event.pointerType !== "touch" || !event.composedPath().includes(this.#offers)) this.input.focus();
     });
-    this.input.addEventListener("blur", () => this.#show(false));
+    this.input.addEventListener("blur", () => this.#pressing || this.#show(false));
     this.input.addEventListener("input", (event) => this.#typed(event.isComposing));
     this.input.addEventListener("compositionend", () => this.#typed(false));
     this.input.addEventListener("paste", (event) => this.#pasted(event));
@@ -74,15 +78,23 @@ export class View {
   }
 
   /** A label cannot point into a shadow tree, so its text is copied. */
-  describe(labels) {
+  describe() {
+    const { labels, placeholder, readOnly, required } = this.host;
     const label = this.host.getAttribute("aria-label") ?? labels[0]?.textContent.trim();
-    this.input.setAttribute("aria-label", label || "Tags");
-    this.input.setAttribute("aria-required", this.host.hasAttribute("required"));
-    this.input.placeholder = this.host.getAttribute("placeholder") ?? "";
+    Object.assign(this.input, { placeholder, readOnly, ariaLabel: label || "Tags", ariaRequired: required });
+    this.#frame.disabled = this.host.matches(":disabled");
   }
 
-  disable(disabled) {
-    this.#frame.disabled = disabled;
+  /** Closing the list moves what lies below it, so that waits until a click on Save has landed. */
+  watchPointer(signal) {
+    const released = () => {
+      this.#pressing = false;
+      if (this.#open && !this.input.matches(":focus")) this.#show(false);
+    };
+    addEventListener("mousedown", () => (this.#pressing = true), { capture: true, signal });
+    for (const type of ["mouseup", "dragend", "contextmenu"]) {
+      addEventListener(type, () => setTimeout(released), { capture: true, signal });
+    }
   }
 
   announce(text) {
@@ -103,15 +115,12 @@ export class View {
   showSuggestions(suggestions) {
     this.#suggestions = suggestions.filter(({ tag }) => !this.#tags.includes(tag));
     const offer = (entry) => {
-      const add = () => this.actions.choose(entry.tag);
-      const parts = this.#explained(entry);
-      const element = button("suggestion", `Add ${parts.map((part) => part.textContent).join(", ")}`, add, ...parts);
-      element.title = [percent(entry.score), entry.reason?.text].filter(Boolean).join(" · ");
-      element.style.setProperty("--score", entry.score);
+      const element = button("suggestion", "", () => this.actions.choose(entry.tag));
+      this.#explain(element, entry);
+      element.ariaLabel = `Add ${[...element.querySelectorAll("[part]")].map((part) => part.textContent).join(", ")}`;
       return element;
     };
     this.#offers.replaceChildren(...this.#suggestions.map(offer));
-    this.#offers.hidden = !this.#suggestions.length;
     this.#show(this.#open, this.#active);
   }
 
@@ -121,27 +130,37 @@ export class View {
     if (this.#open) this.announce(`Matching tags: ${completions.length}`);
   }
 
-  #explained({ tag, score, reason }) {
-    const name = make("bdi", "tag", {}, tag);
-    if (!this.host.hasAttribute("explain")) return [name];
-    return [name, make("span", "reason", {}, reason?.text ?? ""), make("span", "score", {}, percent(score))];
+  #explain(element, { tag, score, reason, new: isNew }) {
+    const name = document.createElement("span");
+    name.append(make("bdi", "tag", {}, tag), isNew ? make("span", "new", {}, "new") : "");
+    element.append(name);
+    if (this.host.hasAttribute("explain")) {
+      element.append(make("span", "reason", {}, reason?.text ?? ""), make("span", "score", {}, percent(score)));
+    }
+    element.title = [percent(score), reason?.text].filter(Boolean).join(" · ");
+    element.style.setProperty("--score", score);
   }
 
   /** `active` is a tag and not a position, so that a reply cannot move another tag under the Enter key. */
   #show(open, active = null) {
-    this.#options = this.draft.trim() ? this.#completions : this.#suggestions;
+    const completing = Boolean(this.draft.trim());
+    this.#options = completing ? this.#completions : this.#suggestions;
     const at = this.#options.findIndex(({ tag }) => tag === active);
     const shown = open && this.#options.length > 0;
     this.#open = open;
     this.#active = shown && at >= 0 ? active : null;
     const option = (entry, index) => {
       const attributes = { id: `option-${index}`, role: "option", "aria-selected": index === at };
-      const element = make("div", index === at ? "option active" : "option", attributes, ...this.#explained(entry));
-      element.addEventListener("click", () => this.actions.choose(entry.tag));
+      const element = make("div", index === at ? "option active" : "option", attributes);
+      this.#explain(element, entry);
+      element.addEventListener("click", () => this.actions.complete(entry.tag));
       return element;
     };
     this.#list.replaceChildren(...(shown ? this.#options.map(option) : []));
     this.#list.hidden = !shown;
+    this.#list.className = completing ? "completions" : "offers";
+    // With nothing typed, the list holds the suggestions and takes their place.
+    this.#offers.hidden = !this.#suggestions.length || (shown && !completing);
     this.input.setAttribute("aria-expanded", shown);
     if (this.#active === null) return this.input.removeAttribute("aria-activedescendant");
     this.input.setAttribute("aria-activedescendant", `option-${at}`);
@@ -157,7 +176,7 @@ export class View {
   /** A text field would turn the line breaks of a pasted list into spaces. */
   #pasted(event) {
     const text = event.clipboardData.getData("text/plain").trim();
-    if (!text.includes("\n")) return;
+    if (!text.includes("\n") || this.input.readOnly) return;
     event.preventDefault();
     const { selectionStart, selectionEnd } = this.input;
     this.actions.commit(this.draft.slice(0, selectionStart) + text + this.draft.slice(selectionEnd));
@@ -167,13 +186,15 @@ export class View {
     // While composing, these keys belong to the input method. Safari reports its last one only by this code.
     if (event.isComposing || event.keyCode === 229) return;
     const { key } = event;
+    if (this.input.readOnly && key !== "Enter") return;
+    if (key === "Tab" && this.#active !== null) return this.actions.complete(this.#active);
     if (key === "ArrowDown" || key === "ArrowUp") {
       const tags = this.#options.map(({ tag }) => tag);
       const at = tags.indexOf(this.#active);
       const next = key === "ArrowDown" ? tags[(at + 1) % tags.length] : tags.at(Math.max(at, 0) - 1);
       this.#show(true, event.altKey ? this.#active : next);
     } else if (key === "Enter") {
-      if (this.#active !== null) this.actions.choose(this.#active);
+      if (this.#active !== null) this.actions.complete(this.#active);
       else if (this.draft.trim()) this.actions.commit(this.draft);
       else if (!event.repeat) this.actions.submit();
     } else if (key === "Escape" && !this.#list.hidden) {
