@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.console.support import button, card, figure, names, settled
+from tests.console.support import agree, button, card, figure, names, settled, until
 
 HEAVY = "user-001"
 
@@ -54,6 +54,7 @@ def test_rules_at_each_granularity(page, api, visit):
 
     visit("tags/rules")
     tag = expect_rules(granularity="canonical")[5]["consequent"]
+    expect(page.get_by_text("As counted at the last training")).to_be_visible()
     page.get_by_label("Rules with the tag").fill(tag)
     expect_rules(granularity="canonical", tag=tag)
     page.get_by_label("Rules with the tag").clear()
@@ -77,14 +78,71 @@ def test_merging_duplicates_into_a_chosen_spelling_and_undoing_it(page, api, vis
     group = card(page, "Likely duplicates").get_by_role("listitem").filter(has_text="tide pool")
     group.get_by_role("radio", name="tide-pool").check()
     button(group, "Merge").click()
+    expect(page.get_by_role("dialog")).to_contain_text("“tide pool” is on 60 posts")
+    assert api.merges() == []
+    agree(page, "Merge")
     expect(group).to_have_count(0)
     assert [(merge["tags"], merge["into"]) for merge in api.merges()] == [(["tide pool"], "tide-pool")]
+    expect(card(page, "Merges in force")).to_contain_text(f"Merge {api.merges()[0]['id']}")
     button(page, "Undo the merge into tide-pool").click()
     expect(group).to_have_count(1)
 
     page.get_by_label("Tag", exact=True).fill("tide-pool")
     page.get_by_label("Becomes").fill("rock pool")
     button(page, "Merge tags").click()
+    agree(page, "Merge")
     button(page, "Undo the merge into rock pool").click()
     expect(page.get_by_text("No merges")).to_be_visible()
     api.erase_user(user)
+
+
+def test_merging_a_tag_that_does_not_exist_fails(page, api, visit):
+    visit("tags/duplicates")
+    page.get_by_label("Tag", exact=True).fill("no such tag")
+    page.get_by_label("Becomes").fill("python")
+    button(page, "Merge tags").click()
+    agree(page, "Merge")
+    expect(page.get_by_role("alert")).to_contain_text("no such tag")
+    assert api.merges() == []
+
+
+def test_private_posts_are_promised_only_of_a_user_who_has_some(page, api, visit, user):
+    visit(f"tags?user={user}")
+    expect(page.locator(".page-head p")).to_have_text(f"The tags of public posts. “{user}” has no posts.")
+    api.write_post(user, "notes/1", ["mine"], private=True)
+    page.reload()
+    expect(page.locator(".page-head p")).to_contain_text("this user's private ones")
+
+
+def test_editing_the_vocabulary_keeps_what_others_changed_meanwhile(page, server, visit):
+    def stored():
+        return server.client.get("/admin/vocabulary").json()
+
+    visit("tags/vocabulary")
+    official = card(page, "Official tags")
+    expect(official).to_contain_text("No official tags")
+    server.client.put("/admin/vocabulary", json={"tags": [{"tag": "theirs"}]}).raise_for_status()
+    try:
+        page.get_by_text("Add many").click()
+        page.get_by_label("Tags to add").fill("newts\tSmall amphibians\n\nTheirs\ntoads")
+        button(page, "Add tags").click()
+        expect(official.locator(".tag")).to_have_count(3)
+        button(page, "Remove toads").click()
+        expect(official.locator(".tag")).to_have_count(2)
+        button(page, "Edit newts").click()
+        page.get_by_label("Description").fill("Salamanders of ponds")
+        button(page, "Save tag").click()
+        expect(official).to_contain_text("Salamanders of ponds")
+        page.get_by_label("Tags to block").fill("newts")
+        button(page, "Block").click()
+        expect(page.get_by_role("alert")).to_have_text("“newts” is also blocked")
+        page.get_by_label("Tags to block").fill("spam\njunk")
+        button(page, "Block").click()
+        button(page, "Unblock junk").click()
+        expect(button(page, "Unblock junk")).to_have_count(0)
+        page.get_by_label("Suggest only official tags").check()
+        until(page, lambda: stored()["closed"])
+        entries = {entry["tag"].lower(): entry["description"] for entry in stored()["tags"]}
+        assert (entries, stored()["blocked"]) == ({"theirs": None, "newts": "Salamanders of ponds"}, ["spam"])
+    finally:
+        server.client.put("/admin/vocabulary", json={"tags": []}).raise_for_status()

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.api.support import problem
-from tests.console.support import button, card, chips, offer, settled, suggestions, until
+from tests.console.proxy import PrefixProxy
+from tests.console.support import button, card, chips, offer, settled, suggestions, tag_field, until
 from tests.support.servers import ADMIN_KEY
 
 PLACES = {
@@ -19,7 +20,15 @@ PLACES = {
     "operations/import": "Operations",
     "tags/duplicates": "Tags",
     "operations/keys": "Operations",
+    "library": "Library",
+    "operations/connectors": "Operations",
+    "library/review": "Library",
+    "operations/sites": "Operations",
+    "tags/vocabulary": "Tags",
 }
+CLIPPED = """() => [...document.querySelectorAll("main button, .item")]
+    .filter((it) => it.scrollWidth > it.clientWidth || it.getBoundingClientRect().right > innerWidth - 14)
+    .map((it) => it.textContent)"""
 
 
 def test_a_link_signs_in_and_its_key_leaves_the_address(page, visit):
@@ -48,15 +57,15 @@ def test_signing_in_by_hand_keeps_the_page_that_was_asked_for(page, server):
 def test_a_bound_read_key_gets_only_what_it_may_do_until_it_is_revoked(page, api, visit):
     key = api.create_key("read", user="user-002")
     visit("try?user=user-001", key["key"])
-    expect(suggestions(page)).to_have_text([it["tag"] for it in api.predict("user-002", n=6)["tags"]])
+    expect(suggestions(page)).to_have_text([it["tag"] for it in api.predict("user-002", n=6, new_tags=True)["tags"]])
     expect(button(page, "Save post")).to_be_disabled()
     pages = page.get_by_role("navigation", name="Pages").get_by_role("link")
-    expect(pages).to_have_text(["Try it", "Users", "Tags"])
-    pages.nth(1).click()
+    expect(pages).to_have_text(["Try it", "Library", "Users", "Tags"])
+    pages.nth(2).click()
     settled(page, "user-002")
     expect(page.get_by_role("alert")).to_have_count(0)
     api.revoke_key(key["id"])
-    pages.nth(2).click()
+    pages.nth(3).click()
     expect(page.get_by_role("alert")).to_have_text("The key was revoked or has expired.")
 
 
@@ -74,7 +83,8 @@ def test_loading_then_an_error_then_recovery(page, visit):
     expect(page.get_by_role("link", name="user-001")).to_be_visible()
 
 
-def test_every_page_fits_a_phone_and_loads_nothing_from_elsewhere(page, server, visit):
+def test_every_page_fits_a_phone_and_loads_nothing_from_elsewhere(page, api, server, visit, user):
+    api.create_key("write", user=f"{user}-with-a-rather-long-name", label="A long label " * 4, expires_in=90_000)
     addresses = []
     page.on("request", lambda request: addresses.append(request.url))
     page.set_viewport_size({"width": 360, "height": 740})
@@ -84,21 +94,37 @@ def test_every_page_fits_a_phone_and_loads_nothing_from_elsewhere(page, server, 
         settled(page, heading)
         expect(page.get_by_role("alert")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, place
+        assert page.evaluate(CLIPPED) == [], place
     assert all(address.startswith(f"{server.url}/") for address in addresses)
 
 
-def test_it_works_behind_a_proxy_that_adds_a_prefix(page, server, visit):
-    addresses = []
+def test_it_works_behind_a_proxy_that_adds_a_prefix(page, api, server, user):
+    api.write_post(f"{user}/slash", "notes/1", title="Untagged", private=True)
+    with PrefixProxy(server.url, "/tags-app") as proxy:
+        for start in ("/", "/console/"):
+            page.goto(f"{proxy.url}{start}#key={ADMIN_KEY}")
+            expect(suggestions(page)).to_have_count(6)
+            assert page.url.partition("#")[0] == f"{proxy.url}/console"
+        for place, heading in PLACES.items():
+            page.goto(f"{proxy.url}/console#/{place}")
+            settled(page, heading)
+            expect(page.get_by_role("alert")).to_have_count(0)
+        page.goto(f"{proxy.url}/console#/library/review?user={user}%2Fslash")
+        tag_field(page).press_sequentially("through\n\n")
+        expect(page.get_by_text("Nothing waits for review")).to_be_visible()
+        assert page.get_by_role("link", name="API").evaluate("link => link.href") == f"{proxy.url}/docs"
+    assert proxy.outside == []
+    assert api.get_post(f"{user}/slash", "notes/1")["tags"] == ["through"]
 
-    def forward(route):
-        addresses.append(route.request.url)
-        route.continue_(url=route.request.url.replace("/tags-app/", "/"))
 
-    page.route("**/*", forward)
-    visit(url=f"{server.url}/tags-app")
-    expect(suggestions(page)).to_have_count(6)
-    assert page.url == f"{server.url}/tags-app/console"
-    assert all(address.startswith(f"{server.url}/tags-app/") for address in addresses)
+def test_ids_that_differ_by_a_space_are_told_apart(page, api, visit, user):
+    for name in (user, f"{user} "):
+        api.write_post(name, "notes/1", private=True)
+    visit(f"users?q={user}")
+    page.get_by_role("link", name=f"{user}␣").click()
+    settled(page, f"{user}␣")
+    page.get_by_role("link", name="Library", exact=True).click()
+    expect(page.locator(".picker .badge")).to_have_text(f"{user}␣")
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(page, visit):

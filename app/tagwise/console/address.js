@@ -22,6 +22,14 @@ export function remember(choices) {
   history.replaceState(null, "", address(now.page, { ...now.choices, ...choices }));
 }
 
+const USER = `tagwise-user:${location.pathname}`;
+
+/** The user whom the pages were last about, so that going from one to another stays with them. */
+export const chosenUser = {
+  get: () => sessionStorage.getItem(USER),
+  set: (user) => (user ? sessionStorage.setItem(USER, user) : sessionStorage.removeItem(USER)),
+};
+
 /** Take the key out of a sign-in link, so that it stays in neither the address bar nor the back button's list. */
 export function takeKey() {
   if (!location.hash.startsWith("#key=")) return null;

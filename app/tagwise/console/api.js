@@ -17,8 +17,15 @@ export class ApiError extends Error {
   }
 }
 
+let clockLag = 0;
+
+/** Unix seconds, never behind the service's clock: a change dated too early would lose to those made before it. */
+export const now = () => (Date.now() + clockLag) / 1000;
+export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+
 export const authorization = (secret = session.secret) => ({ Authorization: `Bearer ${secret}` });
 export const isAdmin = () => session.key.scope === "admin";
+export const managesSites = () => isAdmin() && session.key.site === "default";
 export const canWrite = () => session.key.scope !== "read";
 export const userPath = (user, rest = "") => `users/${encodeURIComponent(user)}${rest}`;
 
@@ -28,7 +35,7 @@ export function queryString(values) {
   return new URLSearchParams(pairs.filter(([, value]) => (value ?? "") !== "")).toString();
 }
 
-async function send(method, path, { query = {}, body, secret } = {}) {
+async function send(method, path, { query = {}, body, secret, tries = 5 } = {}) {
   const url = new URL(path, ROOT);
   url.search = queryString(query);
   const type = body instanceof Blob ? "application/octet-stream" : "application/json";
@@ -43,6 +50,11 @@ async function send(method, path, { query = {}, body, secret } = {}) {
   } catch {
     throw new ApiError(0, "The service did not answer. Check that it is running.");
   }
+  clockLag = Math.max(clockLag, Date.parse(response.headers.get("Date")) - Date.now() || 0);
+  if (response.status === 429 && tries > 1) {
+    await pause(Number(response.headers.get("Retry-After")) || 1);
+    return send(method, path, { query, body, secret, tries: tries - 1 });
+  }
   if (response.ok) return response.status === 204 ? null : response.json();
   if (response.status === 401 && !secret) session.dispatchEvent(new Event("refused"));
   const problem = await response.json().catch(() => ({}));
@@ -52,7 +64,7 @@ async function send(method, path, { query = {}, body, secret } = {}) {
 export const api = {
   get: (path, query) => send("GET", path, { query }),
   post: (path, body, query) => send("POST", path, { body, query }),
-  put: (path, query) => send("PUT", path, { query }),
+  put: (path, body, query) => send("PUT", path, { body, query }),
   delete: (path, query) => send("DELETE", path, { query }),
 };
 

@@ -8,14 +8,14 @@ import { card } from "../ui/parts.js";
 const step = (title, text, action) => h("li", h("h3", title), h("p.muted", text), action);
 
 export function begin() {
-  const upload = h("a.button.primary", { href: address("operations/import") }, "Import a file");
+  const upload = h("a.button.primary", { href: address("operations/import", { owner: "me" }) }, "Import a file");
   return card(
     { title: "Nothing is stored yet", text: "There are three ways to begin." },
     h(
       "ol.steps",
       step(
         "Bring your history",
-        "Bookmark exports, tables and research sets are recognised as they are.",
+        "Import your bookmarks as they were exported. Then Tagwise helps you tag those that have no tags.",
         isAdmin() ? upload : h("code", "tagwise import FILE"),
       ),
       step(

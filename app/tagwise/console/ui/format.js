@@ -22,3 +22,7 @@ export function duration(seconds) {
   const whole = Math.max(1, Math.round(seconds));
   return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
 }
+
+/** An id with a mark for each space or control character that could not be seen. */
+export const visible = (id) =>
+  id.replace(/^\s+|\s+$|\s{2,}|[^\S ]|[\p{Cc}\u200b\u2060]/gu, (it) => "␣".repeat(it.length));

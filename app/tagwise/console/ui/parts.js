@@ -2,7 +2,7 @@
 
 import { address } from "../address.js";
 import { h, newId } from "./dom.js";
-import { ago, capitalised, moment, number, percent, secondsBetween } from "./format.js";
+import { ago, capitalised, moment, number, percent, secondsBetween, visible } from "./format.js";
 
 export const GRANULARITIES = {
   canonical: "everyone's rules",
@@ -18,8 +18,9 @@ export function card({ title, text, tools }, ...body) {
   return h("section.card", { "aria-labelledby": id }, head, body);
 }
 
-/** A page in sections, each `{title, draw}` under its name in the address. The first is the default. */
-export function sectioned(page, sections, name, choices) {
+/** A page in sections, each `{title, draw, allowed?}` under its name in the address. The first is the default. */
+export function sectioned(page, all, name, choices) {
+  const sections = Object.fromEntries(Object.entries(all).filter(([, { allowed }]) => allowed?.() ?? true));
   const shown = Object.hasOwn(sections, name) ? name : Object.keys(sections)[0];
   const link = ([to, { title }]) =>
     h("a", { href: address(`${page}/${to}`, { user: choices.user }), "aria-current": to === shown && "page" }, title);
@@ -57,6 +58,7 @@ export function facts(entries) {
 
 export const badge = (text, tone = "plain") => h(`span.badge.${tone}`, text);
 export const granularityBadge = (name) => h(`span.badge.level.${name}`, capitalised(name));
+export const userName = (user) => h("bdi", visible(user));
 export const when = (iso) => h("time", { datetime: iso, title: moment(iso) }, ago(secondsBetween(iso)));
 
 /** With `user`, the tag's page counts their private posts too. */
@@ -66,6 +68,8 @@ export const tagList = (tags, user) =>
     "span.tags",
     tags.map((tag) => tagLink(tag, user)),
   );
+
+export const RULES_AGE = "As counted at the last training: later posts and merges show after the next one.";
 
 export function ruleTable(rules, user) {
   const rule = ({ antecedent, consequent }) =>
@@ -86,6 +90,12 @@ export function meter(share, text = percent(share)) {
   const bar = h("i");
   bar.style.setProperty("--share", share);
   return h("span.meter", bar, h("span", text));
+}
+
+/** With no `share`, the bar shows only that something is going on. */
+export function progressBar(text, share) {
+  const line = h("div.row.apart", h("span", text), share !== undefined && h("span.muted", percent(share)));
+  return h("div.progress", { "aria-live": "off" }, line, h("progress", { value: share, "aria-label": text }));
 }
 
 /** An item's id is anybody's text, so only a web address becomes a link. */

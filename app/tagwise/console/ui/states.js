@@ -1,6 +1,7 @@
 // Loading, empty and error states, which every part of a page shares.
 
 import { fill, h } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 
 export const empty = (title, ...rest) => h("div.empty", h("strong", title), rest.length > 0 && h("p", rest));
 export const problem = (message, ...rest) => h("div.notice.bad", { role: "alert" }, h("span", message), rest);
@@ -25,7 +26,7 @@ export function region(load, draw) {
       if (error.status === undefined) reportError(error);
       content = problem(error.message, h("button", { type: "button", onclick: element.reload }, "Try again"));
     }
-    if (mine === latest) fill(element, content).ariaBusy = "false";
+    if (mine === latest) keepingFocus(element, () => (fill(element, content).ariaBusy = "false"));
   };
   element.reload();
   return element;
@@ -60,18 +61,18 @@ export function acting(action, outlet) {
   };
 }
 
-/** Ask before something that is hard to take back. */
-export function confirmed(title, text, verb) {
-  const heading = h("h2", title);
-  const cancel = h("button", { onclick: () => dialog.close(), autofocus: true }, "Cancel");
-  const agree = h("button.primary", { onclick: () => dialog.close("yes") }, verb);
-  const dialog = h("dialog", { "aria-label": heading.textContent }, heading, h("p", text), h("footer", cancel, agree));
+export function modal(label, ...children) {
+  const dialog = h("dialog", { "aria-label": label, onclose: () => dialog.remove() }, children);
   document.body.append(dialog);
   dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    });
-  });
+  return dialog;
+}
+
+/** Ask before something that is hard to take back. A field among `details` must be valid to go on. */
+export function confirmed(title, text, verb, ...details) {
+  const cancel = h("button", { onclick: () => dialog.close(), autofocus: true }, "Cancel");
+  const agree = h("button.primary", { onclick: () => valid() && dialog.close("yes") }, verb);
+  const valid = () => dialog.querySelector("input")?.reportValidity() ?? true;
+  const dialog = modal(title, h("div", h("h2", title), h("p.muted", text)), details, h("footer", cancel, agree));
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }

@@ -3,25 +3,31 @@
 import { api, isAdmin, session } from "../api.js";
 import { textInput } from "./controls.js";
 import { debounced, fill, h, newId } from "./dom.js";
-import { count } from "./format.js";
+import { count, visible } from "./format.js";
 
-export function userPicker(label, user, placeholder, onPick) {
+/** `input.user()` is the id without stray spaces, unless it was given, or is listed, with them. */
+export function userInput(attributes, listing = true) {
   const list = h("datalist", { id: newId() });
-  const bound = session.key.user !== null;
-  const input = textInput({ id: newId(), list: list.id, value: user, placeholder, maxlength: 255, readonly: bound });
+  const input = textInput({ id: newId(), list: list.id, maxlength: 255, ...attributes });
+  const known = () => [input.defaultValue, ...[...list.options].map(({ value }) => value)];
+  input.user = () => (known().includes(input.value) ? input.value : input.value.trim());
 
   async function offer() {
     const q = input.value;
     // The list is only a convenience, and the page itself reports an outage.
-    const { users = [] } = await api.get("users", { q, n: 20 }).catch(() => ({}));
-    if (q === input.value)
-      fill(
-        list,
-        users.map((it) => h("option", { value: it.user }, count(it.posts, "post"))),
-      );
+    const { users = [] } = await api.get("users", { q: q.trim(), n: 20 }).catch(() => ({}));
+    const option = ({ user, posts }) =>
+      h("option", { value: user }, visible(user) !== user && `${visible(user)}, `, count(posts, "post"));
+    if (q === input.value && input.isConnected) input.after(fill(list, users.map(option)));
   }
 
-  if (isAdmin()) for (const type of ["focus", "input"]) input.addEventListener(type, debounced(offer));
-  input.addEventListener("change", () => onPick(input.value));
-  return h("div.picker", h("label", { for: input.id }, label), input, list);
+  if (listing && isAdmin()) for (const type of ["focus", "input"]) input.addEventListener(type, debounced(offer));
+  return input;
+}
+
+export function userPicker(label, user, placeholder, onPick) {
+  const input = userInput({ value: user, placeholder, readonly: session.key.user !== null });
+  input.addEventListener("change", () => onPick((input.value = input.user())));
+  const odd = user && visible(user) !== user && h("bdi.badge", visible(user));
+  return h("div.picker", h("label", { for: input.id }, label), input, odd);
 }

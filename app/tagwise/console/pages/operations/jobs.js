@@ -1,31 +1,40 @@
 // Training and import jobs: their progress and their history.
 
+import { address } from "../../address.js";
 import { h } from "../../ui/dom.js";
-import { capitalised, count, duration, percent, secondsBetween } from "../../ui/format.js";
-import { badge, table, when } from "../../ui/parts.js";
+import { capitalised, count, duration, number, secondsBetween } from "../../ui/format.js";
+import { badge, progressBar, table, when } from "../../ui/parts.js";
 import { empty } from "../../ui/states.js";
+import { inFormWords } from "./import-options.js";
 
 const KINDS = { train: "Training", import: "Import" };
 const TONES = { queued: "plain", running: "plain", succeeded: "good", failed: "bad" };
 
 export const isOpen = (job) => job.state === "queued" || job.state === "running";
-export const pause = () => new Promise((resolve) => setTimeout(resolve, 600));
-
-/** With no `share`, the bar shows only that something is going on. */
-export function progressBar(text, share) {
-  const line = h("div.row.apart", h("span", text), share !== undefined && h("span.muted", percent(share)));
-  return h("div.progress", { "aria-live": "off" }, line, h("progress", { value: share, "aria-label": text }));
-}
+export const POLL_SECONDS = 0.6;
 
 export function jobProgress(job) {
   if (job.state === "queued") return progressBar(`${KINDS[job.kind]} is waiting for a worker`);
   return progressBar(capitalised(job.stage ?? "starting"), job.progress);
 }
 
-function outcome({ kind, error, result }) {
-  if (error) return h("small.bad", error);
+function changes(result) {
+  const rejected = result.files.reduce((sum, file) => sum + file.rows_rejected, 0);
+  const parts = [
+    `${count(result.posts_added, "post")} added`,
+    result.posts_updated && `${number(result.posts_updated)} updated`,
+    result.posts_removed && `${number(result.posts_removed)} deleted`,
+    result.items_added + result.items_updated &&
+      count(result.items_added + result.items_updated, "catalogue entry", "catalogue entries"),
+    rejected && `${count(rejected, "row")} rejected`,
+  ];
+  return `${result.dry_run ? "Dry run: " : ""}${parts.filter(Boolean).join(", ")}`;
+}
+
+function outcome({ id, kind, error, result }) {
+  if (error) return h("small.bad", inFormWords(error));
   if (kind !== "import" || !result) return null;
-  return h("small.muted", result.dry_run ? "Dry run" : `${count(result.posts_added, "post")} added`);
+  return h("small", h("a", { href: address("operations/import", { job: id }) }, changes(result)));
 }
 
 export function jobTable(jobs) {

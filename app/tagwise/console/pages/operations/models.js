@@ -52,7 +52,7 @@ export function modelDetails(model) {
   ];
 }
 
-export function modelTable(models, onChange) {
+export function modelTable(models, training, onChange) {
   if (!models.length) return empty("No models yet");
   const active = models.find((model) => model.active);
   const action = ({ id, available }) => {
@@ -60,7 +60,8 @@ export function modelTable(models, onChange) {
     if (!available) return h("span.muted", "Not kept");
     const verb = id < active?.id ? "Roll back" : "Activate";
     const onclick = acting(async () => {
-      const text = "Only learned values change. No post comes back or goes away.";
+      const cancels = training ? " The training that is under way is cancelled." : "";
+      const text = `Only learned values change. No post comes back or goes away.${cancels}`;
       if (!(await confirmed(`Serve model ${id}?`, text, verb))) return;
       await api.post("admin/models/rollback", { to: id });
       await onChange();

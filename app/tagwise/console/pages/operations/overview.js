@@ -1,13 +1,15 @@
 // The size of the data, the model and its history, kept current while the page is open.
 
-import { api } from "../../api.js";
+import { api, pause } from "../../api.js";
 import { chart } from "../../ui/chart.js";
 import { fill, h } from "../../ui/dom.js";
+import { keepingFocus } from "../../ui/focus.js";
 import { count, number, percent } from "../../ui/format.js";
 import { card, figures, GRANULARITIES, granularityBadge, table } from "../../ui/parts.js";
 import { acting, empty, problem, region } from "../../ui/states.js";
 import { begin } from "../begin.js";
-import { isOpen, jobProgress, jobTable, pause } from "./jobs.js";
+import { encoderDetails, isEncoding } from "./encoder.js";
+import { isOpen, jobProgress, jobTable, POLL_SECONDS } from "./jobs.js";
 import { modelDetails, modelTable } from "./models.js";
 
 async function load() {
@@ -23,7 +25,7 @@ function steady(draw) {
   let shown;
   element.show = (...data) => {
     const now = JSON.stringify(data, (key, value) => (key === "age_seconds" ? Math.floor(value / 60) : value));
-    if (now !== shown) fill(element, draw(...data));
+    if (now !== shown) keepingFocus(element, () => fill(element, draw(...data)));
     shown = now;
   };
   return element;
@@ -66,18 +68,23 @@ function training(job) {
 function overview(first) {
   const warning = steady((message) => message && problem(message));
   const [data, model, users, progress, jobs] = [sizes, modelDetails, levels, training, jobTable].map(steady);
-  const history = steady((models) => modelTable(models, refresh));
+  const encoder = steady(encoderDetails);
+  const history = steady((models, training) => modelTable(models, training, refresh));
   let latest = 0;
   let busy;
 
   function show({ status, models, jobs: all }) {
-    busy = all.some(isOpen);
+    busy = all.some(isOpen) || isEncoding(status.encoder);
     warning.show(!status.writable && "The database is away. Answers come from memory, and writes are refused.");
     data.show(status.data);
+    encoder.show(status.encoder);
     model.show(status.model);
     users.show(status.users_by_granularity, status.model?.summary);
     progress.show(all.find((job) => job.state === "running") ?? all.find((job) => job.kind === "train"));
-    history.show(models);
+    history.show(
+      models,
+      all.some((job) => job.kind === "train" && isOpen(job)),
+    );
     jobs.show(all, Math.floor(Date.now() / 60_000));
   }
 
@@ -92,7 +99,7 @@ function overview(first) {
   }
 
   async function watch() {
-    for (let tick = 1; await pause(), page.isConnected; tick++) {
+    for (let tick = 1; await pause(POLL_SECONDS), page.isConnected; tick++) {
       if (!document.hidden && (busy || tick % 6 === 0)) await refresh();
     }
   }
@@ -107,7 +114,11 @@ function overview(first) {
       card({ title: "Active model", text: "New posts count without retraining.", tools: retrain }, progress, model),
       card({ title: "Users by granularity", text: "A user's tag count selects whose rules they get." }, users),
     ),
-    h("div.columns.lead", card({ title: "Jobs" }, jobs), card({ title: "Models" }, history)),
+    h(
+      "div.columns.lead",
+      card({ title: "Jobs" }, jobs),
+      h("div.stack", card({ title: "Models" }, history), card({ title: "Encoder" }, encoder)),
+    ),
   );
   show(first);
   watch();

@@ -6,12 +6,12 @@ import { searchBox } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { count, number } from "../../ui/format.js";
 import { paged } from "../../ui/paged.js";
-import { card, meter, ruleTable, table, tagLink } from "../../ui/parts.js";
+import { card, meter, RULES_AGE, ruleTable, table, tagLink } from "../../ui/parts.js";
 import { empty, region } from "../../ui/states.js";
 
 function details(tag, user) {
   const load = () => Promise.all([api.get("tags/related", { tag, user, n: 8 }), api.get("rules", { tag, user, n: 6 })]);
-  return region(load, ([{ posts, tags }, { rules }]) => {
+  return region(load, ([{ posts, tags, sampled }, { rules }]) => {
     const title = h("bdi", tag);
     if (!posts) return card({ title }, empty("No post has this tag", "It may be private, merged or deleted."));
     const related = table(tags, {
@@ -20,9 +20,10 @@ function details(tag, user) {
       "Strength.number": ({ score }) => meter(score, score.toFixed(2)),
     });
     const all = h("a", { href: address("tags/rules", { tag, user }) }, "See all");
+    const text = `On ${count(posts, "post")}${sampled ? `. Shares are estimated from ${number(sampled)} of them.` : ""}`;
     return [
-      card({ title, text: `On ${count(posts, "post")}` }, tags.length ? related : empty("No related tags")),
-      rules.length > 0 && card({ title: "Canonical rules", tools: all }, ruleTable(rules, user)),
+      card({ title, text }, tags.length ? related : empty("No related tags")),
+      rules.length > 0 && card({ title: "Canonical rules", text: RULES_AGE, tools: all }, ruleTable(rules, user)),
     ];
   });
 }
@@ -62,7 +63,7 @@ export function browseSection({ q = "", tag, user }) {
   const search = searchBox("Search tags", q, (text) => {
     q = text;
     remember({ q });
-    list.reload();
+    list.restart();
   });
   return h("div.columns.top-aligned", card({ title: "All tags" }, search, list), side);
 }

@@ -3,10 +3,10 @@
 import { api, isAdmin } from "../../api.js";
 import { field, textInput } from "../../ui/controls.js";
 import { h, newId } from "../../ui/dom.js";
-import { number } from "../../ui/format.js";
+import { count, number } from "../../ui/format.js";
 import { paged } from "../../ui/paged.js";
 import { card, tagLink, when } from "../../ui/parts.js";
-import { acting, empty, region, toast } from "../../ui/states.js";
+import { acting, confirmed, empty, region, toast } from "../../ui/states.js";
 
 function group({ tags, into, reason }, merge) {
   const name = newId();
@@ -42,7 +42,7 @@ function mergeList(merges, user, undo) {
       { onclick: acting(() => undo(id)), "aria-label": `Undo the merge into ${into}` },
       "Undo",
     );
-    return h("li", h("div.lines", names, h("small.muted", when(created))), button);
+    return h("li", h("div.lines", names, h("small.muted", `Merge ${id} · `, when(created))), button);
   };
   return h("ul.entries", merges.map(entry));
 }
@@ -50,7 +50,10 @@ function mergeList(merges, user, undo) {
 function mergeForm(merge) {
   const [tag, into] = [textInput({ required: true }), textInput({ required: true })];
   const outlet = h("div");
-  const onsubmit = acting(({ target }) => merge([tag.value], into.value).then(() => target.reset()), outlet);
+  const onsubmit = acting(
+    ({ target }) => merge([tag.value], into.value).then((done) => done && target.reset()),
+    outlet,
+  );
   return h(
     "form.stack",
     { onsubmit },
@@ -61,13 +64,22 @@ function mergeForm(merge) {
   );
 }
 
+async function confirmMerge(tags, into, user) {
+  const uses = await Promise.all(tags.map((tag) => api.get("tags/related", { tag, user, n: 1 })));
+  const listed = tags.map((tag, at) => `“${tag}” is on ${count(uses[at].posts, "post")}`).join(", and ");
+  const text = `${listed} that this page counts. The merge applies to every user, also in private and later posts.`;
+  return confirmed(`Merge into “${into.trim()}”?`, text, "Merge");
+}
+
 export function duplicatesSection({ user }) {
   const reload = () => Promise.all([found.reload(), merges.reload()]);
 
   async function merge(tags, into) {
-    await api.post("admin/tags/merge", { tags, into });
-    toast(`Merged into “${into}”.`);
+    if (!(await confirmMerge(tags, into, user))) return false;
+    const merged = await api.post("admin/tags/merge", { tags, into });
+    toast(`Merged into “${merged.into}”.`, h("button", { onclick: acting(() => undo(merged.id)) }, "Undo"));
     await reload();
+    return true;
   }
 
   async function load(offset) {

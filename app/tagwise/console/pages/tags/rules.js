@@ -6,8 +6,8 @@ import { searchBox, segmented, select } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { capitalised } from "../../ui/format.js";
 import { paged } from "../../ui/paged.js";
-import { card, GRANULARITIES, ruleTable } from "../../ui/parts.js";
-import { empty } from "../../ui/states.js";
+import { card, GRANULARITIES, RULES_AGE, ruleTable } from "../../ui/parts.js";
+import { empty, note } from "../../ui/states.js";
 
 const LEVELS = Object.fromEntries(Object.keys(GRANULARITIES).map((name) => [name, capitalised(name)]));
 
@@ -20,7 +20,7 @@ export function rulesSection({ granularity, stereotype, tag = "", user }) {
   function change(choices) {
     ({ granularity, stereotype, tag } = { granularity, stereotype, tag, ...choices });
     remember(choices);
-    list.reload();
+    list.restart();
   }
 
   async function load(offset) {
@@ -49,7 +49,7 @@ export function rulesSection({ granularity, stereotype, tag = "", user }) {
     if (nobody()) return empty("Name a user", "Individual rules belong to one person. Enter them under “As seen by”.");
     if (answer.model === null) return empty("No model yet", "Rules are mined by training.");
     return rules.length
-      ? h("div.full-width", ruleTable(rules, user))
+      ? [note(RULES_AGE), h("div.full-width", ruleTable(rules, user))]
       : empty("No rules here", tag && "The tag must be given in full.");
   }
 

@@ -1,98 +1,42 @@
-// A save form, built on the same tag input that sites use.
+// The save form. What is typed into it outlasts a change of user or page.
 
-import "../../tagwise-input.js";
-import { api, ApiError, authorization, canWrite, session, userPath } from "../../api.js";
-import { checkbox, field, segmented, textInput } from "../../ui/controls.js";
-import { fill, h } from "../../ui/dom.js";
-import { count } from "../../ui/format.js";
+import { session } from "../../api.js";
+import { segmented } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
-import { acting, confirmed, problem, toast } from "../../ui/states.js";
+import { confirmed } from "../../ui/states.js";
+import { postForm } from "../posts/form.js";
 
-function tagInput(user, hint) {
-  const input = h("tagwise-input", {
-    user,
-    name: "tags",
-    multiple: true,
-    explain: true,
-    count: 6,
-    placeholder: "Type, or choose below",
-    "item-field": "url",
-    "title-field": "heading",
-  });
-  input.headers = authorization();
-  input.addEventListener("tagwise-suggestions", ({ detail: { tags } }) => {
-    fill(hint, !tags.length && h("p.muted.small", "Nothing to suggest yet. Type a tag and press Enter."));
-  });
-  input.addEventListener("tagwise-error", ({ detail: { status, message } }) => {
-    if (status === 401) session.dispatchEvent(new Event("refused"));
-    fill(
-      hint,
-      problem(
-        `No suggestions. ${message}`,
-        h("button", { type: "button", onclick: () => input.refresh() }, "Try again"),
-      ),
-    );
-  });
-  return input;
-}
+/** By key, so that signing out leaves no draft for the next person. */
+const lastForms = new WeakMap();
 
 /** The card's `start(item, title)` begins a post on that item. */
 export function composer(user, onChange) {
-  const path = userPath(user, "/posts");
-  const [hint, outlet] = [h("div"), h("div")];
-  const url = textInput({ name: "url", placeholder: "https://example.org/page", maxlength: 8192, inputmode: "url" });
-  const title = textInput({ name: "heading", placeholder: "What the page is about", maxlength: 4096 });
-  const tags = tagInput(user, hint);
+  const form = postForm(user, onChange);
+  const earlier = lastForms.get(session.key);
+  if (earlier) form.start(earlier.draft());
+  lastForms.set(session.key, form);
 
-  function changed() {
-    tags.refresh();
-    onChange();
-  }
-
-  async function save() {
-    const data = new FormData(form);
-    const item = url.value.trim() || title.value.trim();
-    if (!item) throw new ApiError(422, "A post needs an address or a title.");
-    const [stored] = (await api.get(path, { item })).posts;
-    const text = `This user has a post on it already, with the tags: ${stored?.tags.join(", ")}.`;
-    if (stored?.tags.length && !(await confirmed("Replace its tags?", text, "Replace"))) return;
-    // Null keeps what is stored or the site's default, so an unticked box never publishes a private post.
-    const post = {
-      item,
-      title: title.value.trim() || null,
-      tags: data.getAll("tags"),
-      private: data.has("private") || null,
-    };
-    const saved = await api.post(path, post);
-    form.reset();
-    changed();
-    const undo = acting(() => api.delete(path, { item }).then(changed));
-    const what = `${saved.private ? "a private" : "a public"} post with ${count(saved.tags.length, "tag")}`;
-    toast(`Saved ${what}. It counts already.`, !stored && h("button", { onclick: undo }, "Undo"));
-  }
-
-  const form = h(
-    "form.stack",
-    { onsubmit: acting(save, outlet) },
-    field("Address or item id", url),
-    field("Title", title),
-    field("Tags", tags),
-    hint,
-    outlet,
-    h(
-      "div.row.apart",
-      canWrite() ? checkbox("private", "Private") : h("span.muted", "This key can only read."),
-      h("button.primary", { disabled: !canWrite() }, "Save post"),
-    ),
+  const caveat = h(
+    "p.muted.small",
+    { hidden: true },
+    "Rules go by the chosen tags alone, not by the title or address.",
   );
-  const choose = (strategy) => tags.setAttribute("strategy", strategy);
-  const tools = segmented("Method for tags", { blend: "Blend", rules: "Rules only" }, "blend", choose);
-  const element = card({ title: "Suggested tags", tools }, form);
-  element.start = (item, heading) => {
-    url.value = item;
-    title.value = heading ?? "";
-    tags.tags = [];
-    tags.focus();
-  };
-  return element;
+  const tools = segmented("Method for tags", { blend: "Blend", rules: "Rules only" }, "blend", (strategy) => {
+    form.tagField.setAttribute("strategy", strategy);
+    caveat.hidden = strategy !== "rules";
+  });
+  let begun;
+
+  async function start(item, title) {
+    const draft = form.draft();
+    const typed = draft.tags.length || draft.item !== (begun?.item ?? "") || draft.title !== (begun?.title ?? "");
+    const filled = draft.item || draft.title || draft.tags.length;
+    const text = "What you have entered in the form is not saved.";
+    if (typed && filled && !(await confirmed("Discard the form?", text, "Discard"))) return;
+    form.start((begun = { item, title }));
+    form.tagField.focus();
+  }
+
+  return Object.assign(card({ title: "Suggested tags", tools }, caveat, form), { start });
 }

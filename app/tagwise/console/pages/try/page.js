@@ -1,18 +1,16 @@
 // One user's save form beside their recommendations.
 
-import { address, go } from "../../address.js";
-import { api, isAdmin, session, userPath } from "../../api.js";
+import { address } from "../../address.js";
+import { api, isAdmin, userPath } from "../../api.js";
 import { h } from "../../ui/dom.js";
 import { count } from "../../ui/format.js";
-import { granularityBadge, pageHead } from "../../ui/parts.js";
-import { acting, empty, region } from "../../ui/states.js";
-import { userPicker } from "../../ui/user-picker.js";
-import { begin } from "../begin.js";
+import { granularityBadge } from "../../ui/parts.js";
+import { acting, region } from "../../ui/states.js";
+import { pickUser, userPage } from "../choosing-user.js";
 import { composer } from "./composer.js";
 import { recommendations } from "./recommendations.js";
 
 const TEXT = "Tag a page as one of your users, and see what Tagwise offers them.";
-const pick = (user) => go("try", { user });
 
 function standing(user) {
   return region(
@@ -30,12 +28,7 @@ function standing(user) {
 async function pickAnyone() {
   const { total } = await api.get("users", { n: 1 });
   const { users } = await api.get("users", { n: 1, offset: Math.floor(Math.random() * total) });
-  pick(users[0]?.user);
-}
-
-function head(user) {
-  const anyone = isAdmin() && h("button", { onclick: acting(pickAnyone) }, "Random");
-  return pageHead("Try it", TEXT, h("div.row", userPicker("User", user, "Any id", pick), anyone));
+  pickUser(users[0]?.user);
 }
 
 function bench(user) {
@@ -46,16 +39,10 @@ function bench(user) {
     level.reload();
     items.reload();
   });
-  return [head(user), level, h("div.columns.bench", form, items)];
+  return [level, h("div.columns.bench", form, items)];
 }
 
 export function tryPage(choices) {
-  const user = session.key.user ?? choices.user;
-  if (user) return bench(user);
-  if (!isAdmin())
-    return [head(), empty("Name a user", "Only an admin key can list them. An unknown id is a new user.")];
-  return region(
-    () => api.get("users", { n: 1 }),
-    ({ users: [busiest] }) => (busiest ? bench(busiest.user) : [pageHead("Try it", TEXT), begin()]),
-  );
+  const tools = isAdmin() && h("button", { onclick: acting(pickAnyone) }, "Random");
+  return userPage({ title: "Try it", text: TEXT, tools }, choices, bench);
 }

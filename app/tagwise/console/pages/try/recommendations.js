@@ -6,6 +6,7 @@ import { h } from "../../ui/dom.js";
 import { paged } from "../../ui/paged.js";
 import { card, itemName } from "../../ui/parts.js";
 import { acting, empty, toast } from "../../ui/states.js";
+import { dismissed } from "./dismissed.js";
 
 const PAGE = 9;
 const DEEPEST = 1000;
@@ -18,6 +19,9 @@ const METHODS = {
 /** The card's `reload()` asks again. */
 export function recommendations(user, onTag) {
   const dismissals = userPath(user, "/dismissals");
+  const reloadBoth = () => Promise.all([list.reload(), gone.reload()]);
+  const restore = (item) => api.delete(dismissals, { item }).then(reloadBoth);
+  const gone = dismissed(user, restore);
   let method = "blend";
 
   async function load(offset = 0) {
@@ -28,11 +32,11 @@ export function recommendations(user, onTag) {
 
   function entry({ item, title, score, reason }, index) {
     const name = title || item;
-    const undo = acting(() => api.delete(dismissals, { item }).then(list.reload));
+    const undo = acting(() => restore(item));
     const dismiss = acting(async () => {
-      await api.put(dismissals, { item });
+      await api.put(dismissals, undefined, { item });
       toast("Dismissed for this user.", h("button", { onclick: undo }, "Undo"));
-      await list.reload();
+      await reloadBoth();
     });
     return h(
       "li",
@@ -55,7 +59,7 @@ export function recommendations(user, onTag) {
   const labels = Object.fromEntries(Object.entries(METHODS).map(([name, { label }]) => [name, label]));
   const tools = segmented("Method for items", labels, method, (chosen) => {
     method = chosen;
-    list.reload();
+    list.restart();
   });
-  return Object.assign(card({ title: "Recommendations", tools }, list), { reload: list.reload });
+  return Object.assign(card({ title: "Recommendations", tools }, list, gone), { reload: list.reload });
 }

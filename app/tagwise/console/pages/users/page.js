@@ -6,7 +6,7 @@ import { searchBox } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { count, number } from "../../ui/format.js";
 import { paged } from "../../ui/paged.js";
-import { card, granularityBadge, meter, pageHead, table } from "../../ui/parts.js";
+import { card, granularityBadge, meter, pageHead, table, userName } from "../../ui/parts.js";
 import { empty } from "../../ui/states.js";
 import { userPicker } from "../../ui/user-picker.js";
 import { begin } from "../begin.js";
@@ -27,7 +27,7 @@ function userList(q = "") {
     if (!users.length) return q ? empty("No user matches") : begin();
     const most = Math.max(1, ...users.map((user) => user.tag_count));
     const rows = table(users, {
-      "User.fill": ({ user }) => h("a", { href: address("users", { user }), dir: "auto" }, user),
+      "User.fill": ({ user }) => h("a", { href: address("users", { user }) }, userName(user)),
       Granularity: ({ granularity }) => granularityBadge(granularity),
       "Posts.number.wide-only": ({ posts }) => number(posts),
       "Tag count.number": (user) => meter(user.tag_count / most, number(user.tag_count)),
@@ -39,7 +39,7 @@ function userList(q = "") {
   const search = searchBox("Search users", q, (text) => {
     q = text;
     remember({ q });
-    list.reload();
+    list.restart();
   });
   return [pageHead("Users", TEXT, search), list];
 }

@@ -1,6 +1,6 @@
 // One user: their level, groups, interests, rules and posts.
 
-import { address } from "../../address.js";
+import { address, chosenUser } from "../../address.js";
 import { api, userPath } from "../../api.js";
 import { h } from "../../ui/dom.js";
 import { capitalised, count, number } from "../../ui/format.js";
@@ -11,10 +11,12 @@ import {
   granularityBadge,
   meter,
   pageHead,
+  RULES_AGE,
   ruleTable,
   table,
   tagLink,
   tagList,
+  userName,
 } from "../../ui/parts.js";
 import { empty, region } from "../../ui/states.js";
 import { postList } from "./posts.js";
@@ -69,11 +71,12 @@ function rulesCard({ rules, user, model }) {
   const why =
     model === null ? "No model has been trained." : "Training mines them for users near the individual level.";
   const body = rules.length ? ruleTable(rules, user) : empty("No rules of their own", why);
-  return card({ title: "Own rules", tools: rules.length > 0 && all }, body);
+  return card({ title: "Own rules", text: rules.length > 0 && RULES_AGE, tools: rules.length > 0 && all }, body);
 }
 
 function profile(found) {
   if (!found.posts) return empty("This user has no posts", "They get canonical suggestions until they save some.");
+  const search = h("a", { href: address("library", { user: found.user }) }, "Search");
   return [
     figures({
       "Tag count": found.tag_count,
@@ -85,16 +88,17 @@ function profile(found) {
     h("div.columns.lead", timelineCard(found.timeline), interestsCard(found)),
     h(
       "div.columns.lead.top-aligned",
-      card({ title: "Posts", text: "The last saved or imported come first." }, postList(found.user)),
+      card({ title: "Posts", text: "The last saved or imported come first.", tools: search }, postList(found.user)),
       rulesCard(found),
     ),
   ];
 }
 
 export function profilePage(user) {
+  chosenUser.set(user);
   const tryAs = h("a.button", { href: address("try", { user }) }, "Try as this user");
   return [
-    pageHead(h("bdi", user), "Private posts are included on this page.", tryAs),
+    pageHead(userName(user), "Private posts are included on this page.", tryAs),
     region(() => api.get(userPath(user, "/profile")), profile),
   ];
 }
