@@ -11,11 +11,12 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
@@ -72,6 +73,14 @@ def _digest(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
+def _rebuilt(context: Any, library: Any, *rest: Any) -> Any:
+    """numba keeps each kernel's LLVM module in case another is compiled that calls it. Its bitcode is far smaller."""
+    compiled, (_, _, (_, bitcode)) = compiler.CompileResult._rebuild(context, library, *rest), library
+    compiled.library._shared_module = None
+    compiled.library._get_module_for_linking = cache(partial(llvm.parse_bitcode, bitcode))
+    return compiled._replace(type_annotation=None)
+
+
 class CodeCache(caching.NullCache):  # type: ignore[misc]
     """One file for each kernel, signature and processor. A file that is missing or damaged is compiled again."""
 
@@ -89,7 +98,7 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
         name = self._file_name(signature, context)
         for folder in _folders():
             with suppress(OSError, EOFError, pickle.UnpicklingError):
-                return compiler.CompileResult._rebuild(context, *pickle.loads((folder / name).read_bytes()))
+                return _rebuilt(context, *pickle.loads((folder / name).read_bytes()))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -50,7 +50,7 @@ def _runner(graph: Path, tokenizer: Path) -> Callable[[str], Floats]:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     inputs, output = [each.name for each in session.get_inputs()], [session.get_outputs()[0].name]
