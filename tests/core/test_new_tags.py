@@ -1,7 +1,9 @@
 from random import Random
 
+import numpy as np
 import pytest
 
+from scripts.fit_new_tags import PENALTY, logistic_regression
 from tagwise.core.engine import Engine
 from tagwise.core.library.lexicon import skeleton_code
 from tagwise.core.library.literal import LiteralPost, library_of
@@ -97,6 +99,16 @@ def test_new_tags_obey_the_request_and_the_site():
 def test_a_word_that_the_user_keeps_passing_over_scores_less():
     found = new_tags(library_with(*["travel"] * 60, title="Acme"), "Acme, Kombucha")
     assert found["kombucha"]["score"] > 2 * found.get("acme", {"score": 0})["score"]
+
+
+def test_the_fit_reaches_the_least_of_its_loss():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(4000, 3))
+    right = random.random(4000) < 1 / (1 + np.exp(-features @ [1, -2, 0]))
+    weights = logistic_regression(features, right)
+    assert weights == pytest.approx([1, -2, 0], abs=0.15)
+    slope = features.T @ (1 / (1 + np.exp(-features @ weights)) - right) + PENALTY * weights
+    assert slope == pytest.approx([0, 0, 0], abs=0.01)
 
 
 def test_tags_that_do_not_depend_on_the_page_say_nothing_of_content():
