@@ -17,11 +17,11 @@ from pathlib import Path
 import httpx
 import psutil
 import typer
-from scripts.datasets import read_posts
 
 from benchmarks.load import latency, throughput
 from benchmarks.processes import memory_mb, module_command, running
 from benchmarks.traffic import Request
+from scripts.datasets import read_posts
 from tagwise.core.library.literal import LiteralPost
 from tagwise.settings import Settings
 from tests.support.postgres import free_port
