@@ -120,7 +120,7 @@ def fit_probabilities(examples: Sequence[Example], layout: Layout, start: Blend 
 
 def fit_ranking(examples: Sequence[Example], layout: Layout, seed: int) -> Blend:
     random, free = np.random.default_rng(seed), Parameters((layout.width, *HIDDEN, 1))
-    lists = _padded_lists(examples, layout)
+    lists = _padded_lists([example for example in examples if example.right.any()], layout)
     standard = _Standard.applied_to(lists, least_spread=0.05)
     network = _random_network(free, lists, random)
     descend(network, free, free, lists, listwise, _schedule(lists, 9, 1500, 6e-3, 2 * _DECAY), random)
