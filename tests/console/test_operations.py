@@ -23,7 +23,11 @@ def test_the_overview_then_retraining_with_progress_and_rolling_back(page, api, 
     expect(model.get_by_role("progressbar")).to_be_visible()
     expect(model).to_contain_text(f"Model {old + 1}", timeout=JOB_MS)
     expect(model.get_by_role("progressbar")).to_have_count(0)
+    running = api.jobs()[0] | {"state": "running"}
+    page.route("**/admin/jobs?*", lambda route: route.fulfill(json={"jobs": [running]}))
+    expect(model.get_by_role("progressbar")).to_be_visible()
     button(page, f"Roll back: model {old}").click()
+    expect(page.get_by_role("dialog")).to_contain_text("The training that is under way is cancelled")
     button(page, "Roll back").click()
     expect(model).to_contain_text(f"Model {old}")
     assert api.status()["model"]["id"] == old

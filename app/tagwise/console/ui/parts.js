@@ -69,7 +69,7 @@ export const tagList = (tags, user) =>
     tags.map((tag) => tagLink(tag, user)),
   );
 
-export const RULES_AGE = "As counted at the last training: later posts and merges show after the next one.";
+export const RULES_AGE = "As counted at the last training. Later posts and merges change the figures at the next one.";
 
 export function ruleTable(rules, user) {
   const rule = ({ antecedent, consequent }) =>
