@@ -91,3 +91,9 @@ def test_uploads_that_are_refused_at_once(client):
     assert client.post("/admin/imports").status_code == 422
     assert client.post("/admin/imports?replace=true", content=CSV).status_code == 422
     assert client.post("/admin/imports", files={"file": CSV}).status_code == 422
+
+
+def test_an_import_loads_no_compiler():
+    program = "import sys, tagwise.cli.main, tagwise.services.importing, tagwise.services.opening; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert "duckdb" in loaded and not {"numba", "scipy", "fastapi"} & set(loaded)

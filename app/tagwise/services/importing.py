@@ -11,7 +11,6 @@ from tagwise.errors import Invalid, TooLarge
 from tagwise.formats.files import read_file
 from tagwise.formats.options import ImportOptions
 from tagwise.formats.report import FileReport, ImportSummary
-from tagwise.services.posts import replace_posts
 from tagwise.settings import Settings
 from tagwise.storage import dialects, revisions, tombstones
 from tagwise.storage.database import Database
@@ -120,6 +119,8 @@ def _summary(plan: Plan, bench: Workbench, reports: list[FileReport], dry_run: b
 def _replace(
     db: Database, bench: Workbench, options: ImportOptions, reports: list[FileReport], since: float
 ) -> ImportSummary:
+    from tagwise.services.posts import replace_posts  # It loads the core, which no other import needs.
+
     user, option = options.user or "", options.named("replace", True)
     if bench.count("entries"):
         raise Invalid(f"{option} is for one user's posts. Import the catalogue by itself.")

@@ -8,7 +8,7 @@ from tagwise.errors import Conflict, NotFound, NotPermitted, Unavailable
 from tagwise.sites import DEFAULT_SITE, Site, check_site
 from tagwise.storage import directory, migrating
 from tagwise.storage.database import Database
-from tagwise.storage.following import read_revision
+from tagwise.storage.revisions import read_state
 
 
 def create_site(db: Database, name: str) -> Site:
@@ -25,7 +25,9 @@ def new_site(db: Database, name: str, revision: str = "head") -> Iterator[Databa
     with _unnamed_store(db, name, revision) as site:
         yield site
         migrating.migrate(site)
-        directory.name_store(site, migrating.known_revisions()[-1], read_revision(site))
+        with site.connect() as connection:
+            revision = int(read_state(connection).revision)
+        directory.name_store(site, migrating.known_revisions()[-1], revision)
 
 
 @contextmanager

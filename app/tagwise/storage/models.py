@@ -1,7 +1,6 @@
 """The life of a model: staged, activated, perhaps rolled back to, and at last pruned."""
 
 import time
-from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -61,14 +60,6 @@ def stage(write: Write, posts: int, summary: dict[str, Any], started_at: float) 
         row["withdrawn_at"] = write.state["withdrawn_at"]
     write.connection.execute(models.insert(), row)
     return number
-
-
-def withdraw(write: Write, post_ids: Collection[int]) -> None:
-    """Mark the models that may have learned from posts which have now been deleted or made private."""
-    if post_ids:
-        now = write.state["withdrawn_at"] = dialects.now(write.connection)
-        marked = models.c.state.in_(["staged", "ready"]), models.c.post_limit > min(post_ids)
-        write.connection.execute(models.update().where(*marked).filter_by(withdrawn_at=None).values(withdrawn_at=now))
 
 
 def first_withdrawal(connection: sa.Connection) -> float | None:

@@ -7,10 +7,11 @@ from tagwise.records import Deleted
 from tagwise.services.writing import ordering
 from tagwise.services.writing.checking import POST_WEIGHT, TRANSACTION_WEIGHT
 from tagwise.services.writing.steps import Steps
-from tagwise.storage import dialects, erasing, merges, models, names, posts, tombstones
+from tagwise.storage import dialects, erasing, merges, names, posts, tombstones
 from tagwise.storage.database import Database
 from tagwise.storage.revisions import Write, read_state, writing
 from tagwise.storage.tombstones import Tombstone
+from tagwise.storage.withdrawing import withdraw
 
 
 def erase_user(db: Database, user: str, modified: float | None = None) -> Steps[Deleted]:
@@ -57,5 +58,5 @@ def _delete_some(write: Write, user: str, moment: float) -> tuple[float, bool]:
     private = (tombstones.digest(write.state["salt"], user, post.item) for post in deleted if post.private)
     tombstones.save(write.connection, dict.fromkeys(private, Tombstone(latest, private=True)))
     posts.save_posts(write, [], {}, ids)
-    models.withdraw(write, ids)
+    withdraw(write, ids)
     return latest, room < 0

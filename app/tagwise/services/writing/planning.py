@@ -9,9 +9,10 @@ import sqlalchemy as sa
 from tagwise.records import Deleted, Deletion, Post, Written
 from tagwise.services.writing import ordering
 from tagwise.services.writing.checking import Change, Owned
-from tagwise.storage import models, posts, tombstones
+from tagwise.storage import posts, tombstones
 from tagwise.storage.revisions import Write
 from tagwise.storage.tombstones import Tombstone
+from tagwise.storage.withdrawing import withdraw
 
 Pair = tuple[str, str]
 
@@ -100,7 +101,7 @@ class Plan:
                 withdrawn.append(id)
         posts.save_posts(write, added, updated, deleted)
         posts.set_modified(write.connection, repeated)
-        models.withdraw(write, withdrawn)
+        withdraw(write, withdrawn)
         revived = [self._digest(pair) for pair in self._stones if self._posts.get(pair)]
         tombstones.delete(write.connection, revived)
         buried = {self._digest(pair): self._stones[pair] for pair in self._deleted if not self._posts[pair]}

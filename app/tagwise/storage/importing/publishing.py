@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable
 
-from tagwise.storage import models, names, schema
+from tagwise.storage import names, schema
 from tagwise.storage import posts as stored
 from tagwise.storage.importing.planning import Plan
 from tagwise.storage.importing.staging import analyse
 from tagwise.storage.revisions import Write
+from tagwise.storage.withdrawing import withdraw
 
 MOST_LOGGED = 1000
 """Followers read this many changes one by one. After more, they reload."""
@@ -90,7 +91,7 @@ def _withdraw(write: Write) -> None:
     """Posts that become private leave servers at once, not after a reload, and no older write publishes them again."""
     ids = write.connection.exec_driver_sql(_MADE_PRIVATE).scalars().all()
     stored.set_modified(write.connection, dict.fromkeys(ids, time.time()))
-    models.withdraw(write, ids)
+    withdraw(write, ids)
     write.log("post", ids)
 
 
