@@ -1,5 +1,6 @@
 """Why a tag or an item was offered."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NotRequired
 
@@ -34,11 +35,12 @@ class Explanation(NamedTuple):
 
 def reasons_for(context: Any, keys: Any, records: Any, explanations: Sequence[Explanation]) -> list[Reason]:
     """A reason for each key, from its record and its explanation."""
-    places: dict[Explanation, list[int]] = {}
-    for at, explanation in enumerate(explanations):
-        places.setdefault(explanation, []).append(at)
+    places: dict[int, list[int]] = defaultdict(list)
+    for at, identity in enumerate(map(id, explanations)):
+        places[identity].append(at)
     reasons: list[Any] = [None] * len(explanations)
-    for explanation, group in places.items():
+    for group in places.values():
+        explanation = explanations[group[0]]
         detail = explanation.detail
         texts = detail(context, keys.take(group), records.take(group)) if detail else [None] * len(group)
         made = {

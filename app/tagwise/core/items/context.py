@@ -1,7 +1,8 @@
 """One request for items, and all that signals read to answer it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+
+import numpy as np
 
 from tagwise.core.items.naming import own_addresses
 from tagwise.core.items.newcomers import Newcomers
@@ -12,7 +13,8 @@ from tagwise.core.items.titles import own_titles_of
 from tagwise.core.library.history import History
 from tagwise.core.library.library import Library, PostColumns
 from tagwise.core.model.served import ServedModel, Standing
-from tagwise.core.numeric.arrays import Array, Ints
+from tagwise.core.numeric.arrays import Array, Flags, Ints
+from tagwise.core.numeric.compiling import kernel
 
 
 @dataclass
@@ -32,20 +34,26 @@ class ItemContext:
         """Zeros, one for each tag, which a kernel may use if it leaves them as it found them."""
         return self.scratch.board("slots", len(self.library.lexicon.skeleton), 0, ["unused"]).slot
 
-    @cached_property
-    def _own_item_names(self) -> list[str]:
-        library, items = self.library, self.history.items
-        names = own_titles_of(library, items, self.history.posts)
-        if not all(names):
-            names = [
-                title or address
-                for title, address in zip(names, own_addresses(library, items, self.history.posts), strict=True)
-            ]
-        hidden = library.catalogue.hidden[items].tolist()
-        return ["", *("" if is_hidden else name for name, is_hidden in zip(names, hidden, strict=True))]
-
     def naming_own_items(self, text: str, ranks: Array) -> list[str | None]:
         """The text, filled in with each of these ranks of `history.items`, from 1. None for 0 or a hidden item."""
-        names, wanted = self._own_item_names, ranks.tolist()
-        texts = {rank: text.format(name) if (name := names[int(rank)]) else None for rank in set(wanted)}
-        return [texts[rank] for rank in wanted]
+        library, history = self.library, self.history
+        places, items = _distinct_items(ranks.astype(np.int32), history.items, library.catalogue.hidden)
+        names = own_titles_of(library, items, history.posts)
+        if not all(names):
+            addresses = own_addresses(library, items, history.posts)
+            names = [title or address for title, address in zip(names, addresses, strict=True)]
+        texts = [*map(text.format, names), None]
+        return [texts[place] for place in places.tolist()]
+
+
+@kernel
+def _distinct_items(ranks: Ints, own: Ints, hidden: Flags) -> tuple[Ints, Ints]:
+    """Each rank's place among the distinct items that may be named, or -1, and those items."""
+    places, place_of = np.empty(len(ranks), np.int32), np.full(len(own) + 1, -1, np.int32)
+    items, size = np.empty(len(ranks), np.int32), 0
+    for at in range(len(ranks)):
+        rank = ranks[at]
+        if rank and place_of[rank] < 0 and not hidden[own[rank - 1]]:
+            place_of[rank], items[size], size = size, own[rank - 1], size + 1
+        places[at] = place_of[rank]
+    return places, items[:size]

@@ -60,11 +60,19 @@ def titles_of(library: Library, items: Ints) -> list[str]:
     return [title or other for title, other in zip(titles, others, strict=True)]
 
 
+@kernel
+def _posts_on(items: Ints, posts: Ints, item_of: Ints) -> Ints:
+    found = np.full(len(items), -1, np.int32)
+    for post in posts:
+        for at, item in enumerate(items):
+            found[at] = post if item == item_of[post] else found[at]
+    return found
+
+
 def own_titles_of(library: Library, items: Ints, posts: Ints) -> list[str]:
     """Titles for the author of `posts`, whose own come first."""
     titles = titles_of(library, items)
     if not len(library.posts.titles.pool.rows.data):
         return titles
-    post_of = dict(zip(library.posts.item[posts].tolist(), posts.tolist(), strict=True))
-    own = library.posts.titles.many(np.array([post_of.get(item, -1) for item in items.tolist()], np.int32))
+    own = library.posts.titles.many(_posts_on(items, posts, library.posts.item))
     return [mine or title for mine, title in zip(own, titles, strict=True)]

@@ -63,7 +63,10 @@ def _name_tags(text: str, by_rule: bool, context: ItemContext, items: Ints, _: A
     if len(newcomers.unlearned):
         rows = unlearned_rows(newcomers.rows, items)
         tags = np.maximum(tags, _telling_tags(items, rows, profile, newcomers.profiles, live, by_rule))
-    return [text.format(name) if name else None for name in library.vocabulary.spell_many(tags, context.history.user)]
+    distinct = list(set(named := tags.tolist()))
+    names = library.vocabulary.spell_many(np.array(distinct, np.int32), context.history.user)
+    texts = {tag: text.format(name) if name else None for tag, name in zip(distinct, names, strict=True)}
+    return [texts[tag] for tag in named]
 
 
 _UNNAMED = "Tagged like items that interest you"
