@@ -71,3 +71,9 @@ def test_a_forum_learns_that_its_newest_item_draws_the_next_save():
 
 def test_the_order_of_posts_with_one_time_teaches_no_pace():
     assert np.allclose(pace_of([(f"u{n % 7}", f"q{n // 2}", "t", 1.0) for n in range(200)]), Pace.empty())
+
+
+def test_last_tags():
+    others = ("a", "x", "jazz"), ("b", "x", "jazz"), ("a", "y", "folk")
+    library = site(("me", "old", "folk jazz", 1.0), ("me", "new", "jazz", 2.0), *others)
+    assert item_columns(library, "me")["last_tags"] == about(x=1.3 * 2 / (4 + 2), y=0.3 / (2 + 2))

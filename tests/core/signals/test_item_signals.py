@@ -107,7 +107,7 @@ def test_tag_recency():
 def test_activity():
     saves = [(f"u{day}", "x", "", day * DAY) for day in (0, 90, 110, 200)]
     library = site(*saves, ("me", "mine", "", 100 * DAY), ("a", "mine", ""), ("a", "y", "", 0.0))
-    columns = item_columns(library, "me", ServedModel(tables={"trend": Trend(np.array([2.5], np.float32))}))
+    columns = item_columns(library, "me", ServedModel(tables={"trend": Trend(np.array([2.5, 1], np.float32))}))
     assert columns["savers"] == about(x=4, y=1) and columns["trend"] == about(x=2.5, y=1)
     assert columns["savers_then"] == about(x=2) and columns["savers_since"] == about(x=0.75)
     assert common(columns["user_items"]) == 1 and common(columns["mainstream"]) == 2

@@ -27,7 +27,7 @@ from tagwise.core.model.served import ServedModel
 from tagwise.core.numeric.arrays import NO_IDS, Floats, Ints, Longs
 from tagwise.core.numeric.selection import best_by_code
 
-SHORTLIST = 160
+SHORTLIST = 128
 BOARD_ROWS = 10_000
 
 

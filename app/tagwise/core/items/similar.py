@@ -41,10 +41,7 @@ _MOST_TAGS, _FEW_SAVERS, _PREDICTED = 200, 3, 0.5
 
 def _tag_vector(ranker: ItemRanker, tags: Ints, weights: Floats) -> Board:
     library, rarity = ranker.library, ranker.model.tags.rarity
-    known = tags < len(rarity)
-    weights = weights.astype(np.float32)
-    weights[known] *= rarity[tags[known]]
-    weights[~known] *= UNKNOWN_RARITY
+    weights = weights.astype(np.float32) * (rarity.take(tags, mode="clip") if len(rarity) else UNKNOWN_RARITY)
     top = best_by_code(weights, tags, library.lexicon.tags.codes, _MOST_TAGS)
     board = ranker.scratch.board("target", len(library.lexicon.skeleton), _MOST_TAGS, ["weight"])
     clear(board)

@@ -15,7 +15,7 @@ from tagwise.core.tags.context import TagContext, case_of
 from tagwise.core.tags.limits import TagLimits
 from tagwise.core.training.examples import gain_at
 from tagwise.core.training.holdout import Holdout
-from tagwise.core.training.replay import wanted_items
+from tagwise.core.training.item_examples import by_user
 
 ALPHAS = (0.5, 0.7, 0.3, 0.9)
 _QUANTILES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -63,7 +63,8 @@ def best_thresholds(tag_counts: Ints, counts: Array, hits: Array) -> tuple[int, 
 
 def _best_alpha(state: State, whole: Library, holdout: Holdout) -> float:
     ranker = ItemRanker(state.library, state.model)
-    wanted = list(wanted_items(whole, holdout).items())[:_MAX_USERS]
+    held = list(by_user(whole.posts, holdout.posts).items())[:_MAX_USERS]
+    wanted = [(user, whole.posts.item[posts]) for user, posts in held]
 
     def gain(alpha: float) -> float:
         page = Page(70, strategy="recency", alpha=alpha)

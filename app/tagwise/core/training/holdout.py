@@ -4,22 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.library.corpus import Corpus, later_posts
-from tagwise.core.numeric.arrays import Flags, Ints
+from tagwise.core.library.corpus import UNDATED, Corpus, later_posts
+from tagwise.core.numeric.arrays import Doubles, Flags, Ints, Longs
 
 MAX_USERS = 4000
 _LATEST_SHARE = 0.4
 _FEW_POSTS, _SHARE_OF_FEW = 5000, 0.5
 _MAX_HELD, _MAX_QUIZZED = 60_000, 16_000
 _FOLDS, _FOLDS_BELOW = 3, 300_000
+_STREAM_SHARE, _MAX_STREAMED = 0.1, 5000
 
 
 class Holdout(NamedTuple):
-    """Some users' latest posts, in time order."""
+    """Some users' latest posts, and perhaps the latest of the whole site, in time order."""
 
     posts: Ints
     quizzed: Flags
     """The posts whose tags are predicted: about equally many for each user, or heavy users would decide all."""
+    streamed: Flags
+    """The site's latest public posts, every one of which is held out."""
 
 
 def _fair_share(wanted: Ints, total: int) -> Ints:
@@ -29,6 +32,19 @@ def _fair_share(wanted: Ints, total: int) -> Ints:
         level = (low + high + 1) // 2
         low, high = (level, high) if np.minimum(wanted, level).sum() <= total else (low, level - 1)
     return np.minimum(wanted, low)
+
+
+def _in_order(corpus: Corpus, random: np.random.Generator) -> Longs:
+    """The rows, shuffled among those of one date. A file may sort those by item, which would pass for a trend."""
+    return np.lexsort((np.where(corpus.time > UNDATED, random.random(len(corpus)), 0), corpus.time))
+
+
+def _stream(time: Doubles, private: Flags) -> Flags:
+    """The latest public posts. A site whose posts all have one date has no stream."""
+    dated, streamed = np.flatnonzero(~private & (time > UNDATED)), np.zeros(len(time), np.bool_)
+    if len(dated) and time[dated[0]] < time[dated[-1]]:
+        streamed[dated[len(dated) - min(int(len(dated) * _STREAM_SHARE), _MAX_STREAMED) :]] = True
+    return streamed
 
 
 def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
@@ -42,12 +58,16 @@ def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
     held, quizzed = np.zeros((2, corpus.user_limit), np.int32)
     held[users] = _fair_share(np.maximum(1, (posts_of[users] * share).astype(np.int32)), _MAX_HELD)
     quizzed[users] = _fair_share(held[users], _MAX_QUIZZED)
-    later = later_posts(corpus.user)
+    order = _in_order(corpus, random)
+    post, author = corpus.post[order], corpus.user[order]
+    later, stream = later_posts(author), _stream(corpus.time[order], corpus.private[order])
     folds = _FOLDS if len(corpus) < _FOLDS_BELOW else 1
     found = []
     for fold in range(min(folds, len(users))):
-        rows = np.flatnonzero(np.isin(corpus.user, users[fold::folds]) & (later < held[corpus.user]))
-        user = corpus.user[rows]
+        in_turn, streamed = np.isin(author, users[fold::folds]) & (later < held[author]), stream & (fold == 0)
+        rows = np.flatnonzero(in_turn | streamed)
+        user = author[rows]
         # Spread evenly over each user's held-out posts, the last one included.
-        found.append(Holdout(corpus.post[rows], later[rows] * quizzed[user] % held[user] < quizzed[user]))
+        spread = later[rows] * quizzed[user] % np.maximum(held[user], 1) < quizzed[user]
+        found.append(Holdout(post[rows], spread & in_turn[rows], streamed[rows]))
     return found

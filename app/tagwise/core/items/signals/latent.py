@@ -11,7 +11,7 @@ from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best_by_code
 
-_SEARCHED, _PROPOSED = 1000, 64
+_OWN_ITEMS, _SEARCHED, _PROPOSED = 64, 600, 48
 
 
 @kernel
@@ -22,7 +22,7 @@ def _user_factors(factors: Factors, items: Ints) -> Floats:
         rows[size], weights[size] = row_of_item(factors, item), 0.4 + 1.6 * 0.9**rank
         size += rows[size] >= 0
     user, work = np.zeros(SIZE, np.float32), np.zeros((3, SIZE), np.float32)
-    solve(user, rows[:size], weights[:size], factors.vectors, factors.gram, 4, work)
+    solve(user, rows[:size], weights[:size], factors.vectors, factors.gram, 3, work)
     return user
 
 
@@ -44,7 +44,7 @@ def _score(board: Board, factors: Factors, items: Ints, codes: Longs) -> None:
 
 
 def _gather(context: ItemContext, board: Board) -> None:
-    _score(board, context.model.factors, context.history.items, context.library.items.codes)
+    _score(board, context.model.factors, context.history.items[:_OWN_ITEMS], context.library.items.codes)
 
 
 SIGNAL = Signal([Column("latent", 20, 1.0, BY_PEERS)], gather=_gather)

@@ -14,7 +14,7 @@ from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best_by_code
 
 PEERS = 32
-_MOST_USERS, _SAVERS_IN_ALL, _POSTS_A_PEER = 4096, 2000, 96
+_MOST_USERS, _SAVERS_IN_ALL, _POSTS_A_PEER = 4096, 1200, 80
 _WEEK = 7 * 86400
 _LIKENESS = (
     "overlap",  # shared items, the less saved the heavier
@@ -28,7 +28,7 @@ _LIKENESS = (
 @kernel
 def _count_shared(users: Board, items: Ints, savers: Ragged, author: Ints) -> None:
     """Credit the latest savers of each of the user's items."""
-    fresh, each = 1.0, max(24, _SAVERS_IN_ALL // (len(items) + 1))
+    fresh, each = 1.0, max(16, _SAVERS_IN_ALL // (len(items) + 1))
     for rank, item in enumerate(items):
         start, end = bounds_of(savers.spans, item)
         weight, rare = 1 / np.log(2 + end - start), 1 / (end - start + 1e-9)

@@ -12,7 +12,7 @@ from tagwise.core.model.community import Community
 from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import kernel
 
-OWN_ITEMS = 24
+OWN_ITEMS = 16
 
 
 @kernel
