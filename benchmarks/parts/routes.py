@@ -84,6 +84,14 @@ def _other_reads(some: list[Visit]) -> dict[str, list[Request]]:
         "POST /users/{user}/recommendations (require_tags)": [
             Request("POST", f"{v.home}/recommendations", {"require_tags": v.tags[:1]}) for v in some
         ],
+        f"POST /users/{{user}}/recommendations ({BATCH} include_items)": [
+            Request("POST", f"{v.home}/recommendations", {"include_items": [each.item for each in some[n : n + BATCH]]})
+            for n, v in enumerate(some[:200])
+        ],
+        "POST /items/similar": [Request("POST", "/items/similar", {"title": v.title, "tags": v.tags}) for v in some],
+        "POST /items/similar (own_only)": [
+            Request("POST", "/items/similar", {"title": v.title, "user": v.user, "own_only": True}) for v in some
+        ],
         "POST /recommendations": [
             Request("POST", "/recommendations", {"items": [v.item], "tags": v.tags}) for v in some
         ],
@@ -105,6 +113,11 @@ def _writes(send: Send, some: list[Visit]) -> None:
     for route in ("/users/{user}/dismissals", "/items/hidden"):
         send(f"PUT {route}", item=some[0].item)
         send(f"DELETE {route}", item=some[0].item)
+    for start in range(0, len(some), 20):
+        send("POST /users/{user}/views (20)", {"items": [visit.item for visit in some[start : start + 20]]})
+        send("POST /users/{user}/views (opened)", {"items": [some[start].item], "kind": "opened"})
+        send("GET /users/{user}/recommendations (after views)")
+    send("DELETE /users/{user}/views")
     _connector_pass(send, some)
     send("DELETE /users/{user}")
     item = "https://new.example.org/catalogued"

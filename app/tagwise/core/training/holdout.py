@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.library.corpus import UNDATED, Corpus, later_posts
-from tagwise.core.numeric.arrays import Doubles, Flags, Ints, Longs
+from tagwise.core.numeric.arrays import Doubles, Flags, Ints
 
 MAX_USERS = 4000
 _LATEST_SHARE = 0.4
@@ -34,11 +34,6 @@ def _fair_share(wanted: Ints, total: int) -> Ints:
     return np.minimum(wanted, low)
 
 
-def _in_order(corpus: Corpus, random: np.random.Generator) -> Longs:
-    """The rows, shuffled among those of one date. A file may sort those by item, which would pass for a trend."""
-    return np.lexsort((np.where(corpus.time > UNDATED, random.random(len(corpus)), 0), corpus.time))
-
-
 def _stream(time: Doubles, private: Flags) -> Flags:
     """The latest public posts. A site whose posts all have one date has no stream."""
     dated, streamed = np.flatnonzero(~private & (time > UNDATED)), np.zeros(len(time), np.bool_)
@@ -58,9 +53,7 @@ def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
     held, quizzed = np.zeros((2, corpus.user_limit), np.int32)
     held[users] = _fair_share(np.maximum(1, (posts_of[users] * share).astype(np.int32)), _MAX_HELD)
     quizzed[users] = _fair_share(held[users], _MAX_QUIZZED)
-    order = _in_order(corpus, random)
-    post, author = corpus.post[order], corpus.user[order]
-    later, stream = later_posts(author), _stream(corpus.time[order], corpus.private[order])
+    author, later, stream = corpus.user, later_posts(corpus.user), _stream(corpus.time, corpus.private)
     folds = _FOLDS if len(corpus) < _FOLDS_BELOW else 1
     found = []
     for fold in range(min(folds, len(users))):
@@ -69,5 +62,5 @@ def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
         user = author[rows]
         # Spread evenly over each user's held-out posts, the last one included.
         spread = later[rows] * quizzed[user] % np.maximum(held[user], 1) < quizzed[user]
-        found.append(Holdout(post[rows], spread & in_turn[rows], streamed[rows]))
+        found.append(Holdout(corpus.post[rows], spread & in_turn[rows], streamed[rows]))
     return found

@@ -50,9 +50,11 @@ def _turns(posts: Posts, ids: Ints, weight: float) -> list[_Question]:
 
 def _stream(posts: Posts, ids: Ints, most: int, random: np.random.Generator) -> list[_Question]:
     """No user has more than a few, so that one account cannot teach the site its taste."""
+    # A file may sort the posts of one date by item, which would pass for a rush on each item in turn.
+    in_a_run = set(ids[1:][(np.diff(posts.time[ids]) == 0) & (np.diff(posts.item[ids]) == 0)].tolist())
     questions = []
     for own in by_user(posts, ids).values():
-        for at in random.permutation(len(own))[:_ASKED_A_USER].tolist():
+        for at in [at for at in random.permutation(len(own)).tolist() if own[at] not in in_a_run][:_ASKED_A_USER]:
             now = posts.time.item(own[at])
             sitting = [post for post in own[at : at + _SITTING_POSTS] if posts.time[post] - now <= _SITTING]
             questions.append(_Question(sitting, 1.0, now))

@@ -1,0 +1,43 @@
+"""One set of defaults gives a forum fresh items and a music site lasting ones."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from tagwise.core.library.literal import LiteralPost, library_of
+from tagwise.core.training.holdout import holdouts
+from tests.core.support import recommend, trained
+
+GENRES = ["jazz", "folk", "punk", "soul"]
+
+
+def site(answers_the_new):
+    """Each hour somebody brings an item. Three others then save one of the newest, or a classic of their genre."""
+    random, posts = Random(0), {}
+    for hour in range(400):
+        posts[f"author{hour}", f"item{hour}"] = [GENRES[hour % 4]], hour * 3600.0
+        for minute, user in enumerate(random.sample(range(120), 3), 1):
+            classic = 4 * random.randrange(min(hour // 4 + 1, 25)) + user % 4
+            item = max(0, hour - int(random.expovariate(0.5))) if answers_the_new else min(classic, hour)
+            posts.setdefault((f"u{user}", f"item{item}"), ([GENRES[item % 4]], hour * 3600.0 + minute * 60))
+    return [LiteralPost(*pair, *rest) for pair, rest in posts.items()]
+
+
+@pytest.mark.parametrize("forum", [True, False])
+def test_the_feed_moves_as_fast_as_the_site(forum):
+    engine = trained(site(forum))
+    offered = [int(row["item"][4:]) for user in range(20) for row in recommend(engine, f"u{user}", n=5)["items"]]
+    assert np.mean([item >= 385 if forum else item < 100 for item in offered]) > 0.9
+
+
+def test_the_stream_is_the_latest_tenth_of_the_public_posts_and_is_held_out_once():
+    posts = [LiteralPost(f"u{n % 9}", f"i{n}", ["x"], float(n), private=n >= 100) for n in range(120)]
+    first, *others = holdouts(library_of(posts).corpus(), 0)
+    assert first.posts[first.streamed].tolist() == list(range(90, 100))
+    assert not any(other.streamed.any() for other in others)
+
+
+def test_posts_that_share_one_date_are_no_stream():
+    posts = [LiteralPost(f"u{n % 9}", f"i{n}", ["x"], 1.0) for n in range(120)]
+    assert not any(holdout.streamed.any() for holdout in holdouts(library_of(posts).corpus(), 0))
