@@ -26,8 +26,8 @@ def new_site(db: Database, name: str, revision: str = "head") -> Iterator[Databa
         yield site
         migrating.migrate(site)
         with site.connect() as connection:
-            revision = int(read_state(connection).revision)
-        directory.name_store(site, migrating.known_revisions()[-1], revision)
+            written = read_state(connection).revision
+        directory.name_store(site, migrating.known_revisions()[-1], written)
 
 
 @contextmanager
