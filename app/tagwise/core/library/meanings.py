@@ -30,7 +30,9 @@ def await_vectors(library: Library, width: int, spread: float) -> Vectors:
         vectors.want(POST, ids[later_posts(posts.user[ids]) < MAX_POSTS_A_USER][-MAX_POSTS:])
     vectors.want(ITEM, np.flatnonzero(library.catalogue.entered)[-MAX_ITEMS:])
     tags = np.flatnonzero(library.lexicon.skeleton)
-    vectors.want(TAG, tags[np.lexsort((-vocabulary.uses[tags], -vocabulary.public[tags]))[:MAX_TAGS]])
+    unofficial, codes = ~np.isin(tags, list(vocabulary.official)), library.lexicon.tags.codes[tags]
+    private_uses = np.where(vocabulary.public[tags] > 0, 0, vocabulary.uses[tags])
+    vectors.want(TAG, tags[np.lexsort((codes, -private_uses, -vocabulary.heard[tags], unofficial))[:MAX_TAGS]])
     return vectors
 
 
