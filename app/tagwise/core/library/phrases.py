@@ -42,7 +42,7 @@ class PhraseIndex:
     def __init__(self) -> None:
         self._words, self._buckets = Pool(np.int32), Pool(np.int32)
         self._codes = np.zeros((0, 3), np.int32)
-        self._bucket_count = 1
+        self._bucket_count, self._linked = 1, 0
 
     @property
     def phrases(self) -> Phrases:
@@ -59,13 +59,16 @@ class PhraseIndex:
             self._codes[tags[paths], LEAF] = _phrase_codes(*split_names(leaves))
 
     def index(self) -> None:
-        self._bucket_count = 4 * len(self._codes) + 1
+        # By the tags that there are, since most ids may be those of tags that have gone.
+        self._linked = int(np.count_nonzero(self._codes.any(axis=1)))
+        self._bucket_count = 4 * self._linked + 257
         tags, ways = np.nonzero(self._codes)
         entries = np.unique((self._codes[tags, ways] % self._bucket_count).astype(np.int64) << 32 | tags)
         self._buckets = Pool.of(np.bincount(entries >> 32), entries.astype(np.int32))
 
     def link(self, tag: int) -> None:
-        if len(self._codes) > self._bucket_count:
+        self._linked += 1
+        if self._linked > self._bucket_count:
             self.index()
         for bucket in {code % self._bucket_count for code in self._codes[tag].tolist() if code}:
             self._buckets[bucket] = np.union1d(self._buckets[bucket], [tag])
