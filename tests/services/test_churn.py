@@ -29,3 +29,14 @@ async def test_a_library_that_only_grows_is_not_loaded_again(db, settings, monke
     monkeypatch.setattr(mirror, "SPARE_NAMES", 30)
     grown = await names_after(db, settings, lambda n: [PostWrite(f"{at}", [f"t{at}"]) for at in range(10 * n)])
     assert grown == (110, True)
+
+
+async def test_a_loaded_library_takes_many_new_posts_at_once(db, settings):
+    """Its arrays by post have room to spare, and not all the same."""
+    posts.write_posts(db, "al", [PostWrite(f"{at}", ["x"]) for at in range(200)], default_private=False)
+    async with Replica(db, settings) as replica:
+        first = replica.library
+        for start in range(200, 700, 100):
+            more = [PostWrite(f"{at}", ["x"]) for at in range(start, start + 100)]
+            await replica.write(posts.write_posts, "al", more, default_private=False)
+            assert replica.engine.library is first

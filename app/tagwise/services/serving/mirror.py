@@ -111,7 +111,8 @@ class Mirror:
         library = self.library
         changed, authors = np.fromiter(changes.logged["post"], np.int32), library.posts.user
         changed = changed[changed < len(authors)]
-        self._names_released += int((authors[changed] >= 0).sum()) + len(library.posts.tags.take(changed)[1])
+        replaced = changed[authors[changed] >= 0]
+        self._names_released += len(replaced) + len(library.posts.tags.take(replaced)[1])
         for user in changes.logged["erasure"]:
             self._names_released += len(library.user_posts[user]) + library.tag_count(user)
             for post in library.user_posts[user][::-1].tolist():
