@@ -10,6 +10,7 @@ from tagwise.core.library.library import Library
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.vectors import POST
 from tagwise.core.numeric.arrays import Array
+from tagwise.core.tags.answers import shortlist_new_tags
 from tagwise.core.tags.placeholders import request_pages
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.folding import fold
@@ -71,7 +72,7 @@ def _trials(site: Site, engine: Engine, whole: Library, posts: Sequence[LiteralP
     ours, scores, theirs, known = [], [], [], []
     for id in asked:
         site.progress(f"Suggesting tags ({stage} library)", (id - cut) / len(asked))
-        answer = engine.suggest_tags(_request(site, library, posts[id]))["tags"]
+        answer = engine.suggest_tags(_request(site, engine, posts[id]))["tags"]
         ours.append(np.array([numbers.of(suggestion["tag"]) for suggestion in answer]))
         scores.append(np.array([suggestion["score"] for suggestion in answer]))
         theirs.append(habits.bll_ac_mp(0, -1, posts[id].time, TAG_DEPTH))
@@ -92,13 +93,15 @@ def _trials(site: Site, engine: Engine, whole: Library, posts: Sequence[LiteralP
     return Trials(nobody, nobody, truth, known, answers, whole.sizes()["tags"], padded(scores, TAG_DEPTH, np.nan))
 
 
-def _request(site: Site, library: Library, post: LiteralPost) -> TagQuery:
+def _request(site: Site, engine: Engine, post: LiteralPost) -> TagQuery:
     """What the route makes of a request with the page's words."""
     query = TagQuery(_OWNER, max(post.time, 0), post.item, post.title, post.text, n=TAG_DEPTH, new_tags=True)
     if not (post.title or post.text):
         return query
-    page, encoded = request_pages(library, 0, query.page)
-    return replace(query, title=page.title, text=page.text, vector=site.vector_of(encoded))
+    page, encoded = request_pages(engine.library, 0, query.page)
+    query = replace(query, title=page.title, text=page.text, vector=site.vector_of(encoded))
+    shortlist = shortlist_new_tags(engine.tags, query)
+    return replace(query, shortlist=[new._replace(vector=site.vector_of(new.page)) for new in shortlist])
 
 
 class _Numbers:

@@ -28,6 +28,7 @@ _FILLERS = frozenset(
     great introducing introduction know last less let like little look made make makes making many need needs never new
     next now often one own part really released said same say see several simple since something started still take
     thing things think three top try two use used uses using want way ways welcome well within yet
+    com edu gov home htm html http https org page site www
     """.split()  # noqa: SIM905
 )
 """Words of titles that are seldom their subject."""

@@ -64,10 +64,10 @@ def with_new_tags(context: TagContext, query: TagQuery, existing: list[TagSugges
     tags = shortlisted(context, query) if query.shortlist is None else _unheard_of(context, query.shortlist)
     suggestions, kept = list(existing), list[set[str]]()
     for score, new in _scored(context, tags) if tags else ():
-        # A phrase and a part of it would be one suggestion made twice.
+        # A part of a likelier phrase would be one suggestion made twice.
         words = set(new.words.lower().split())
         permitted = score >= query.min_score and skeleton_code(new.tag) not in query.barred
-        if permitted and not any(words <= other or other <= words for other in kept):
+        if permitted and not any(words <= other for other in kept):
             kept.append(words)
             text = f"The {new.part} says “{new.words}”"
             suggestions.append({"tag": new.tag, "score": score, "reason": {"kind": "new", "text": text}, "new": True})
