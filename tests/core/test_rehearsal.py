@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from tagwise.core.items.scoring import say_of_built_in, steadied
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.training.holdout import holdouts
 from tests.core.support import recommend, trained
@@ -41,3 +42,11 @@ def test_the_stream_is_the_latest_tenth_of_the_public_posts_and_is_held_out_once
 def test_posts_that_share_one_date_are_no_stream():
     posts = [LiteralPost(f"u{n % 9}", f"i{n}", ["x"], 1.0) for n in range(120)]
     assert not any(holdout.streamed.any() for holdout in holdouts(library_of(posts).corpus(), 0))
+
+
+@pytest.mark.parametrize(("built_in", "say"), [(0.05, 0), (0.075, 0.25), (0.11, 0.5)])
+def test_the_built_in_weights_keep_a_say_where_they_did_nearly_as_well(built_in, say):
+    summary = {"quality": {"items": {"weights": "fitted", "built_in": built_in, "fitted": 0.1}}}
+    assert say_of_built_in(summary) == pytest.approx(say)
+    one = np.ones(1, np.float32)
+    assert steadied(one / 2, 20 * one[None], one, say) == pytest.approx(0.5 ** (1 + say), rel=1e-3)

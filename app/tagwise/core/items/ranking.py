@@ -16,6 +16,7 @@ from tagwise.core.items.limits import ItemLimits, allowed_rows, most_saved
 from tagwise.core.items.placing import placed_by_evidence, placed_by_views, steer
 from tagwise.core.items.present import Watch
 from tagwise.core.items.recency import own_items, propose, score_items
+from tagwise.core.items.scoring import say_of_built_in, steadied
 from tagwise.core.items.scratch import Scratch
 from tagwise.core.items.seen import seen_by, with_opened
 from tagwise.core.items.signals import LAYOUT
@@ -52,6 +53,7 @@ class ItemRanker:
     def __init__(self, library: Library, model: ServedModel) -> None:
         self.library, self.model, self.scratch = library, model, Scratch()
         self.blend: Blend = model.tables.get("item_blend") or Blend.built_in()
+        self._say = say_of_built_in(model.summary)
         self._gatherer = Gatherer(LAYOUT, len(library.catalogue.listed), BOARD_ROWS)
         self.present = Watch(library, model, self.scratch).at
 
@@ -76,15 +78,16 @@ class ItemRanker:
             return self._rank_by_recency(context, page, limits)
         items, evidence = self.shortlist(context, limits, page.depth)
         # The blend is fitted on users' histories, and has never seen a request that names tags.
-        scoring = Scoring(evidence, LAYOUT, Blend.built_in() if len(context.history.tags) else self.blend)
-        order = _best_by_shortlist(items, scoring.scores, self.library.items.codes)
-        order = self._diversified(items, scoring.scores, order, page)
+        blend, say = (Blend.built_in(), 0.0) if len(context.history.tags) else (self.blend, self._say)
+        scoring = Scoring(evidence, LAYOUT, blend)
+        scores = steadied(scoring.scores, evidence, LAYOUT.weights, say)
+        order = self._diversified(items, scores, _best_by_shortlist(items, scores, self.library.items.codes), page)
         records, voucher = evidence.view(LAYOUT.record)[:, 0], self.library.stream.voucher
         top = page.of(
             _by_shortlist(order, lambda part: placed_by_evidence(part, items, records, voucher, context.seen))
         )
         # Scores stay with the places, so that they fall down the page.
-        return Ranked(items[top], scoring.scores[page.of(order)], lambda: scoring.reasons(context, items, top, POPULAR))
+        return Ranked(items[top], scores[page.of(order)], lambda: scoring.reasons(context, items, top, POPULAR))
 
     def undismissed(self, context: ItemContext) -> ItemLimits:
         return ItemLimits(np.append(self.library.dismissed[context.history.user], context.seen.opened))
