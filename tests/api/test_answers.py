@@ -96,3 +96,24 @@ def test_hiding_and_dismissing_work_at_once(api, user):
     assert (shown(), api.hidden_items()) == ([False, False], [best])
     api.hide_item(best, False)
     assert shown() == [True, True]
+
+
+def test_a_feed_takes_permissions_a_time_and_views(api, http, user):
+    path, best = f"/users/{user}/recommendations", items_of(api.recommend(user, n=3))
+    assert set(items_of(http.get(path, params={"include_items": best[1:]}).json())) == set(best[1:])
+    assert items_of(api.recommend(user, include_items=[])) == []
+    api.write_items([{"item": f"{user}/new", "tags": [user], "timestamp": "2999-01-01T00:00:00Z"}])
+    assert api.get_item(f"{user}/new").items() > {"tags": [user], "timestamp": "2999-01-01T00:00:00Z"}.items()
+    assert items_of(http.get(path, params={"since": "2998-01-01T00:00:00Z"}).json()) == [f"{user}/new"]
+    assert items_of(http.get(path, params={"since": 10**10}).json()) == [f"{user}/new"]
+    api.delete_item(f"{user}/new")
+    api.record_views(user, best)
+    assert not set(best) & set(items_of(api.recommend(user, n=3)))
+    assert api.forget_views(user) and items_of(api.recommend(user, n=3)) == best
+
+
+def test_a_draft_finds_its_like_and_an_item_its_audience(api, user):
+    for name in "ab":
+        api.write_post(f"{user}-{name}", f"{user}/{name}", [user], title=f"Calibrating a theremin, part {name}")
+    assert set(items_of(api.similar_to_draft("Theremin calibrating", n=2))) == {f"{user}/a", f"{user}/b"}
+    assert api.audience(f"{user}/a")["users"][0]["user"] == f"{user}-b"

@@ -117,8 +117,8 @@ def test_one_stranger_has_two_places_a_page(site, engine):
     for n in range(300):
         site.write(LiteralPost("mal", f"spam-{n}", ["bread"], NOW, title="Rye loaf"))
     for user in "u0", "u1", "nobody":
-        offered = [item.startswith("spam") for item in feed(engine, user, n=40)]
-        assert sum(offered[:20]) <= 2 and sum(offered) <= 4
+        offered = [item.startswith("spam") for item in feed(engine, user, n=70)]
+        assert sum(offered[:20]) <= 2 and sum(offered) <= 8
 
 
 def found(engine, **query):

@@ -32,7 +32,7 @@ class ItemContext:
     @property
     def tag_slots(self) -> Ints:
         """Zeros, one for each tag, which a kernel may use if it leaves them as it found them."""
-        return self.scratch.board("slots", len(self.library.lexicon.skeleton), 0, ["unused"]).slot
+        return self.scratch.zeros("slots", len(self.library.lexicon.skeleton))
 
     def naming_own_items(self, text: str, ranks: Array) -> list[str | None]:
         """The text, filled in with each of these ranks of `history.items`, from 1. None for 0 or a hidden item."""

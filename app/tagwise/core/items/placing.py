@@ -16,7 +16,7 @@ TRUST = 300
 SINKING = 160
 """How many places an item loses when it has just been shown."""
 TRIED_EVERY, GOOD_FIT = 7, 0.25
-_TRIED = 8
+_TRIED, _SHORTLISTED = 8, 12
 
 
 @kernel
@@ -43,6 +43,26 @@ def steer(board: Board, promise: Floats, seen: Seen, codes: Longs) -> None:
             fits[row - FIRST_ROW] = -1
     for at in best_by_code(fits, board.keys[FIRST_ROW:], codes, _TRIED):
         promise[at] += 1000
+
+
+@kernel
+def thin_floods(board: Board, promise: Floats, voucher: Ints, counts: Ints, codes: Longs) -> None:
+    """Keep a stranger's many items from taking the shortlist. `counts` has a zero for each user, and is left so."""
+    keys, strangers = board.keys[FIRST_ROW:], np.full(len(promise), -1, np.int32)
+    for at in range(len(promise)):
+        if promise[at] > 0 and voucher[keys[at]] >= 0 and TRUST * board.rows[FIRST_ROW + at].peers_best < 1:
+            strangers[at] = voucher[keys[at]]
+            counts[strangers[at]] += 1
+    for stranger in strangers:
+        if stranger >= 0:
+            if counts[stranger] > _SHORTLISTED:
+                theirs = np.full(len(promise), -1, np.float32)
+                for at in range(len(promise)):
+                    if strangers[at] == stranger:
+                        theirs[at], promise[at] = promise[at], promise[at] * 1e-6
+                for at in best_by_code(theirs, keys, codes, _SHORTLISTED):
+                    promise[at] = theirs[at]
+            counts[stranger] = 0
 
 
 @kernel

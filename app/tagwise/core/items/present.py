@@ -1,16 +1,16 @@
 """What all requests share until the site's stream next changes."""
 
+import math
 from typing import NamedTuple
 
 from tagwise.core.blend.board import clear
 from tagwise.core.items import newcomers, pulse
 from tagwise.core.items.scratch import Scratch
+from tagwise.core.library.history import CLOCK_SLACK
 from tagwise.core.library.library import Library
 from tagwise.core.library.timelines import first_from
 from tagwise.core.model.served import ServedModel
 from tagwise.core.numeric.arrays import Doubles, Ints
-
-_CLOCK_SLACK = 15 * 3600
 
 
 class Present(NamedTuple):
@@ -21,26 +21,21 @@ class Present(NamedTuple):
 class Watch:
     def __init__(self, library: Library, model: ServedModel, scratch: Scratch) -> None:
         self._library, self._model, self._scratch = library, model, scratch
-        self._state: tuple[int, int, int] | None = None
-        self._version, self._latest = -1, 0.0
+        self._version, self._holds_for = -1, (0.0, 0.0)
 
     def at(self, now: float) -> Present:
         """What is dated after `now` has not happened, and is neither new nor recent."""
-        library, stream, limit = self._library, self._library.stream, now + _CLOCK_SLACK
-        if stream.version != self._version or limit < self._latest:
-            items, posts, time = stream.items, stream.posts, library.posts.time
-            self._version = stream.version
-            self._latest = max([-float("inf"), *stream.born[items[-1:]].tolist(), *time[posts[-1:]].tolist()])
-            items, posts = _until(items, stream.born, limit), _until(posts, time, limit)
-            if len(items) < len(stream.items) or len(posts) < len(stream.posts):
-                self._latest = float("inf")
-            if self._state != (state := (stream.version, len(items), len(posts))):
-                self._state, self._present = state, self._look(items, posts)
+        stream, limit = self._library.stream, now + CLOCK_SLACK
+        if stream.version != self._version or not self._holds_for[0] < limit <= self._holds_for[1]:
+            items, *by_items = _until(stream.items, stream.born, limit)
+            posts, *by_posts = _until(stream.posts, self._library.posts.time, limit)
+            self._version, self._present = stream.version, self._look(items, posts)
+            self._holds_for = max(by_items[0], by_posts[0]), min(by_items[1], by_posts[1])
         return self._present
 
     def _look(self, items: Ints, posts: Ints) -> Present:
         library, scratch, size = self._library, self._scratch, len(self._library.catalogue.listed)
-        counts = scratch.board("accounts", len(library.shared_posts), 0, ["unused"]).slot
+        counts = scratch.zeros("accounts", len(library.shared_posts))
         board = scratch.board("pulse", size, pulse.ITEMS + pulse.POSTS, pulse.COLUMNS)
         rows = scratch.board("newcomers", size, newcomers.MOST, ["row"])
         clear(board)
@@ -51,5 +46,7 @@ class Watch:
         )
 
 
-def _until(ids: Ints, time: Doubles, limit: float) -> Ints:
-    return ids[: first_from(ids, 0, len(ids), time, limit)]
+def _until(ids: Ints, time: Doubles, limit: float) -> tuple[Ints, float, float]:
+    """Those before a limit, and the times on either side of it."""
+    end = first_from(ids, 0, len(ids), time, limit)
+    return ids[:end], time.item(ids[end - 1]) if end else -math.inf, time.item(ids[end]) if end < len(ids) else math.inf

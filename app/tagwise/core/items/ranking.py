@@ -13,7 +13,7 @@ from tagwise.core.blend.reasons import reasons_for
 from tagwise.core.items.context import ItemContext
 from tagwise.core.items.diversity import diversified
 from tagwise.core.items.limits import ItemLimits, allowed_rows, most_saved
-from tagwise.core.items.placing import placed_by_evidence, placed_by_views, steer
+from tagwise.core.items.placing import placed_by_evidence, placed_by_views, steer, thin_floods
 from tagwise.core.items.present import Watch
 from tagwise.core.items.recency import own_items, propose, score_items
 from tagwise.core.items.scoring import say_of_built_in, steadied
@@ -98,13 +98,15 @@ class ItemRanker:
         gatherer.gather(context, _called_for(context, limits))
         allowed = allowed_rows(gatherer.board, self.library, user, limits)
         promise = gatherer.promise(allowed)
-        steer(gatherer.board, promise, context.seen, self.library.items.codes)
+        codes, counts = self.library.items.codes, self.scratch.zeros("accounts", len(self.library.shared_posts))
+        steer(gatherer.board, promise, context.seen, codes)
+        thin_floods(gatherer.board, promise, self.library.stream.voucher, counts, codes)
         if np.count_nonzero(allowed) < wanted and limits.only is None:
             # Latecomers keep their order of popularity behind all others, so pages agree however many are asked for.
             enter(gatherer.board, most_saved(self.library, user, limits, wanted))
             late = 1e-12 / np.arange(1, len(candidates(gatherer.board)) - len(promise) + 1, dtype=np.float32)
             promise = np.concatenate((promise + np.float32(2e-12), late))
-        return gatherer.shortlist(context, promise, wanted, self.library.items.codes)
+        return gatherer.shortlist(context, promise, wanted, codes)
 
     def _rank_by_recency(self, context: ItemContext, page: Page, limits: ItemLimits) -> Ranked:
         """The second paper's method alone, Eq. 11. Popular items fill up."""

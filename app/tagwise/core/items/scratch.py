@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tagwise.core.blend.board import Board, new_board
+from tagwise.core.numeric.arrays import Ints
 
 
 class Scratch:
@@ -15,3 +16,7 @@ class Scratch:
         if board is None or len(board.slot) != keys:
             board = self._boards[name] = new_board(keys, rows, columns)
         return board
+
+    def zeros(self, name: str, size: int) -> Ints:
+        """Whoever writes to them leaves them zero again."""
+        return self.board(name, size, 0, ["unused"]).slot
