@@ -111,6 +111,8 @@ def test_an_imports_error_names_the_fields_of_the_form(page, visit):
     button(page, "Dry run").click()
     expect(page.get_by_role("alert")).to_contain_text("Say whose it is with “Owner”", timeout=JOB_MS)
     expect(page.get_by_role("alert")).to_contain_text("“user=NAME” under Columns")
+    page.get_by_role("link", name="Import", exact=True).click()
+    expect(page.get_by_text("No file yet")).to_be_visible()
 
 
 def test_a_site_is_made_given_a_key_signed_in_to_and_deleted(page, server, visit):

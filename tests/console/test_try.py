@@ -130,8 +130,14 @@ def test_changes_carry_their_time_even_from_a_slow_clock_and_one_that_loses_says
 
 
 def test_the_form_and_the_user_outlast_other_users_and_pages(page, visit, user):
+    held = []
+    page.route("**/users?n=1", lambda route: held.append(route), times=1)
     visit(f"try?user={HEAVY}")
     title_field(page).fill("Half done")
+    # The first page's answer comes only after that page was left.
+    until(page, lambda: held)
+    with page.expect_response("**/users?n=1"):
+        held[0].continue_()
     tag_field(page).fill("draft")
     card(page, "Recommendations").get_by_role("button", name="Tag ").first.click()
     button(page, "Cancel").click()

@@ -26,8 +26,10 @@ export function userPage({ title, text, tools }, choices, draw) {
   if (user) return page(user);
   if (!isAdmin())
     return [head(), empty("Name a user", "Only an admin key can list them. An unknown id is a new user.")];
-  return region(
+  const busiest = region(
     () => api.get("users", { n: 1 }),
-    ({ users: [first] }) => (first ? page(first.user) : [pageHead(title, text), begin()]),
+    // A page that has been left must not be drawn: its form would take the draft from the one on show.
+    ({ users: [first] }) => busiest.isConnected && (first ? page(first.user) : [pageHead(title, text), begin()]),
   );
+  return busiest;
 }

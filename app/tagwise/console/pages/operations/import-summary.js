@@ -56,7 +56,9 @@ async function summary({ id, result, finished_at: finished }) {
 
 async function lastImport(id) {
   if (id) return api.get(`admin/jobs/${encodeURIComponent(id)}`);
-  return (await api.get("admin/jobs")).jobs.find(({ kind }) => kind === "import");
+  const last = (await api.get("admin/jobs")).jobs.find(({ kind }) => kind === "import");
+  // An old failure would greet every visit. Jobs lists it.
+  return last?.state === "failed" ? null : last;
 }
 
 /** Shows the job `id`, or else the last import. `follow(job)` turns to another, and `stop()` to none. */
