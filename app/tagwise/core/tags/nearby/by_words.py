@@ -16,6 +16,8 @@ from tagwise.core.text.spelling import page_letters
 from tagwise.core.text.words import TEXT
 
 NEAREST = 24
+POSTS_BESIDE_MEANING = 2048
+"""Older posts are found as well by their vectors, and far sooner."""
 MOST_STEMS = 64
 """The stems that a post shares with the request are the bits of one integer."""
 _UNKNOWN_RARITY = 6
@@ -194,7 +196,7 @@ def letters_of_page(context: TagContext) -> Ints:
 
 
 def overlap_of(context: TagContext) -> Overlap:
-    own = context.once(candidates_of).own
+    own = context.once(candidates_of).own[: POSTS_BESIDE_MEANING if len(context.case.vector) else None]
     posts = own if len(own) >= SAMPLE else context.once(sample_of)
     found = _overlap(context.case.words, posts, len(own), documents_of(context), context.model[WORDS])
     return Overlap(found[0], Stems(found[1], found[2]), found[3], posts, *found[4:])
