@@ -17,7 +17,7 @@ from tagwise.core.numeric.compiling import kernel
 
 SIMILAR_ITEMS, SAVERS_AN_ITEM = 300, 100
 _COLUMNS = "score", "best", "source"
-_RECENT_POSTS = 200
+_RECENT_POSTS, _OWN_POSTS = 200, 8
 
 
 @kernel
@@ -35,14 +35,14 @@ def _vote(users: Board, items: Ints, likeness: Floats, savers: Ragged, author: I
 
 @kernel
 def _weigh(users: Board, posts: PostColumns, timelines: Ragged, shared_posts: Ints, now: float, lately: float) -> None:
-    """Saving everything says less, and a user who has been away for `lately` seconds counts half."""
+    """Saving everything says less. Each of a user's latest few posts shows them present, by half after `lately`."""
     for row in used_rows(users):
-        away = np.inf
+        presence, left = 0.0, _OWN_POSTS if lately > 0 else 0
         for post in row_of(timelines, users.keys[row])[::-1]:
-            if not posts.private[post] and posts.time[post] <= now:
-                away = now - posts.time[post]
+            if not left or posts.time[post] == -np.inf:
                 break
-        presence = 1 / (1 + away / lately) if away < np.inf and lately > 0 else 0.0
+            if not posts.private[post] and posts.time[post] <= now:
+                presence, left = presence + 1 / (1 + (now - posts.time[post]) / lately) / _OWN_POSTS, left - 1
         users.rows[row].score *= (presence + 0.01) / shared_posts[users.keys[row]] ** 0.3
 
 
