@@ -11,6 +11,7 @@ from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
 from tagwise.core.library.variants import Variants
+from tagwise.core.numeric.arrays import lengthened
 from tagwise.core.numeric.selection import best
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
@@ -105,3 +106,12 @@ def test_leaders_are_the_head_of_a_full_sort(seed):
         if random.random() < 0.5:
             head = [id for id in np.lexsort((codes, -counts))[:5] if counts[id]]
             assert leaders.of(counts, codes).tolist() == sorted(head, key=codes.item)
+
+
+def test_a_lengthened_array_keeps_what_lies_between_pages_of_zeros(seed):
+    random = np.random.default_rng(seed)
+    for shape, kind in ((0,), "i4"), ((9001,), "?"), ((5000,), "f8"), ((3001, 2), "i4"), ((4, 0), "i1"):
+        array = (random.random(shape) < 0.001).astype(kind)
+        longer = lengthened(array, len(array) + 7)
+        assert longer.dtype == array.dtype and len(longer) == len(array) + 7
+        assert np.array_equal(longer[: len(array)], array) and not longer[len(array) :].any()

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagwise.core.library.names import Texts
-from tagwise.core.numeric.arrays import NO_IDS, Flags, Ints, Longs
+from tagwise.core.numeric.arrays import NO_IDS, Flags, Ints, Longs, lengthened
 from tagwise.core.text.addresses import code_of, page_code
 
 
@@ -30,7 +30,7 @@ class Pages:
         """Grow to the size of the catalogue's arrays, which have room to spare."""
         if size > len(self.codes):
             added = np.arange(len(self.codes), size, dtype=np.int32)
-            self.codes = np.pad(self.codes, (0, len(added)))
+            self.codes = lengthened(self.codes, size)
             self.page_of, self._shown = np.append(self.page_of, added), np.append(self._shown, added)
 
     def extend(self, ids: Ints, names: Sequence[str], page_addresses: Sequence[str]) -> None:

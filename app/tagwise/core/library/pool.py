@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array, Ints, offsets
+from tagwise.core.numeric.arrays import Array, Ints, lengthened, offsets
 from tagwise.core.numeric.compiling import bulk_kernel, inlined, kernel
 
 MAX_ENTRIES = 2**31 - 1
@@ -50,8 +50,7 @@ def grown(array: Array, size: int, fill: float = 0) -> Array:
     """The array itself if it has `size` rows, else a copy with room to spare."""
     if size <= len(array):
         return array
-    larger = np.zeros((size + size // 16 + 64, *array.shape[1:]), array.dtype)  # Untouched zeros take no memory.
-    larger[: len(array)] = array
+    larger = lengthened(array, size + size // 16 + 64)
     if fill:
         larger[len(array) :] = fill
     return larger

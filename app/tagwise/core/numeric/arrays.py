@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
+_PAGE = 4096
 NO_IDS: Ints = np.zeros(0, np.int32)
 NO_WEIGHTS: Floats = np.zeros(0, np.float32)
 
@@ -79,7 +80,14 @@ def offsets(lengths: Array) -> Longs:
 
 
 def lengthened(array: Array, size: int) -> Array:
-    """A copy with zeros up to exactly `size` entries, for an array that has to keep in step with another."""
-    longer = np.zeros(size, array.dtype)  # Untouched zeros take no memory.
-    longer[: len(array)] = array
+    """A copy with zeros up to exactly `size` rows.
+
+    Zeros take no memory until they are written, so pages of them are not copied. Most ids may be of things long gone.
+    """
+    longer = np.zeros((size, *array.shape[1:]), array.dtype)
+    source, target = (each.reshape(-1).view(np.uint8) for each in (np.ascontiguousarray(array), longer))
+    paged = len(source) // _PAGE * _PAGE
+    pages, into = (each[:paged].view(np.int64).reshape(-1, _PAGE // 8) for each in (source, target))
+    np.copyto(into, pages, where=pages.any(axis=1, keepdims=True))
+    target[paged : len(source)] = source[paged:]
     return longer
