@@ -8,7 +8,7 @@ import pytest
 from tagwise.core.engine import Engine
 from tagwise.core.insight.related import related_tags
 from tagwise.core.insight.rules import list_rules
-from tagwise.core.library.floods import overruled_items
+from tagwise.core.library.floods import heard_posts, overruled_items
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.voices import least_allowance
 from tagwise.core.text.folding import fold
@@ -124,3 +124,12 @@ def test_only_a_flood_of_a_shared_tag_is_overruled_on_items():
     overruled = {tag: overruled_items(library, library.lexicon.find(tag)) for tag in ("rye", "bread", "staff-pick")}
     assert sorted(library.items.many(overruled["rye"])) == [page for page in pages if not page.startswith("bread")]
     assert len(overruled["bread"]) == len(overruled["staff-pick"]) == 0
+
+
+@pytest.mark.parametrize(("tags", "kept"), [(lambda n: "buy-now", 0), (lambda n: f"junk{n}", 40)])
+def test_a_flood_is_near_few_requests(tags, kept):
+    """Each of the others has 20 taggings, so the allowance of all taggings is 40."""
+    site = Site(crowd() + posts_of("mal", *map(tags, range(100)), start=100))
+    for library in site.library, site.rebuilt():
+        latest = library.corpus().post[::-1].copy()
+        assert heard_posts(library, latest).tolist() == [*latest[:kept], *latest[100:]]

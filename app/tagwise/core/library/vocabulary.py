@@ -33,7 +33,7 @@ class Vocabulary:
         self.lexicon = lexicon
         self.find = lexicon.find
         self._own = UserCounts(tagged)
-        self.user_tags = self._own.all
+        self.user_tags, self.private_tags = self._own.all, self._own.private
         self.voices = Voices(tagged.public.user_tags)
         self.uses: Ints = np.bincount(tagged.tags.indices, minlength=tagged.tag_limit).astype(np.int32)
         """The number of posts with each tag, private ones included, which only an operator may see."""

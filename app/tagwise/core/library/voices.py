@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.pool import Pool, Ragged, grown
 from tagwise.core.numeric.arrays import Array, Floats, Ints, lengthened, offsets
 from tagwise.core.numeric.compiling import bulk_kernel, kernel
@@ -20,6 +21,11 @@ CROWD = 32
 def least_allowance(authors: int) -> int:
     """What an account may add to a count when it is alone there. One or two authors are their whole site."""
     return 2**30 if authors <= 2 else max(1, CROWD**2 // authors**2)
+
+
+def total_allowance(runner_up: int, least: int) -> int:
+    """How many of one account's taggings count in all."""
+    return max(SLACK * runner_up, CROWD * least)
 
 
 class Lead(NamedTuple):
@@ -86,6 +92,7 @@ class Voices:
         _count_ladders(self._ladders.rows, uses.indices.astype(np.int32, copy=False), uses.data.astype(np.int32))
         self._taggings: Ints = np.asarray(uses.sum(1, dtype=np.float64)).ravel().astype(np.int32)
         self._authors = int(np.count_nonzero(self._taggings))
+        self._keenest = Leaders(2)
         self.least = least_allowance(self._authors)
         self.heard: Ints = self.public - self.lead.excess(self.least)
         """Each tag's public posts, less those by which one account exceeds its allowance."""
@@ -108,6 +115,13 @@ class Voices:
         self.heard[changed] = self.public[changed] - self.lead.excess(self.least, changed)
         return least != self.least
 
+    def loudest(self) -> tuple[int, int]:
+        """The account that is past its allowance of all taggings, or -1, and that allowance."""
+        users = self._keenest.of(self._taggings, self._taggings).tolist()
+        (runner_up, _), (largest, user) = sorted([(0, -1), (0, -1), *((self._taggings.item(u), u) for u in users)])[-2:]
+        allowance = total_allowance(runner_up, self.least)
+        return user if largest > allowance else -1, allowance
+
     def _extend(self, tag: int, rungs: int) -> None:
         if len(ladder := self._ladders[tag]) < rungs:
             self._ladders[tag] = np.concatenate((ladder, np.zeros(1 + rungs // 4, np.int32)))
@@ -116,5 +130,6 @@ class Voices:
         self._taggings = grown(self._taggings, user + 1)
         before = self._taggings.item(user)
         self._taggings[user] = before + taggings
+        self._keenest.changed(user, before + taggings, taggings)
         self._authors += bool(before + taggings) - bool(before)
         return self._authors

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.library.corpus import Corpus
-from tagwise.core.library.voices import CROWD, SLACK, lead_of, least_allowance
+from tagwise.core.library.voices import lead_of, least_allowance, total_allowance
 from tagwise.core.numeric.arrays import Flags, Ints
 from tagwise.core.numeric.compiling import bulk_kernel
 
@@ -15,7 +15,7 @@ def _within_total(public: Corpus, least: int) -> Corpus:
     """Of the account with the most taggings, only as many of the latest posts as its allowance holds."""
     lengths = np.diff(public.tags.indptr)
     totals = np.append(np.bincount(public.user, lengths), [0, 0])
-    allowance = max(SLACK * np.partition(totals, -2)[-2], CROWD * least)
+    allowance = total_allowance(int(np.partition(totals, -2)[-2]), least)
     if totals.max() <= allowance:
         return public
     leading = public.user == totals.argmax()

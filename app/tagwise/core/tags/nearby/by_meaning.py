@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagwise.core.library.floods import heard_posts
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.meanings import post_row
 from tagwise.core.library.vectors import ITEM, POST
@@ -127,4 +128,4 @@ def nearest_own(context: TagContext) -> Nearest:
 
 
 def nearest_public(context: TagContext) -> Nearest:
-    return _among(context, context.once(candidates_of).public, POSTS_AN_ACCOUNT)
+    return _among(context, heard_posts(context.library, context.once(candidates_of).public), POSTS_AN_ACCOUNT)
