@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array, Ints, Longs
+from tagwise.core.numeric.arrays import Array, Ints
 
 
 class Leaders:
@@ -12,7 +12,7 @@ class Leaders:
         self._members: set[int] = set()
         self._bar = 0
 
-    def of(self, counts: Array, codes: Longs) -> Ints:
+    def of(self, counts: Array, codes: Array) -> Ints:
         """The ids of the highest counts, in order of their codes. Among equal counts the lowest codes get in."""
         if self._ids is None:
             used = np.flatnonzero(counts)
