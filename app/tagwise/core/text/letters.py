@@ -55,7 +55,7 @@ def begins_word(text: Ints, at: int, size: int, kind: int, former: int) -> bool:
 
 def normalised(text: str) -> str:
     """With one form for each character, and `.NET` spelled out, so that it is not a net."""
-    return _LEADING_DOT.sub("dot", unicodedata.normalize("NFKC", text))
+    return _LEADING_DOT.sub("dot", text if text.isascii() else unicodedata.normalize("NFKC", text))
 
 
 def bare(text: str) -> str:

@@ -14,6 +14,8 @@ _BLOCK = re.compile(r"</?(?:p|div|br|li|h\d|tr|td)\b[^<>]*>", re.IGNORECASE)
 _ELEMENT = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LINK = re.compile(r"https?://[^\s)\]>]+")
 _FILE_TYPE = re.compile(r"(?:/(?:index|default))?\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|do)(?=/|$)", re.IGNORECASE)
+# Most addresses need none of the slower steps, and a large site loads a million of them.
+_USUAL_ADDRESS = re.compile(r"https?://(?:www\.)?+([a-z0-9][a-z0-9.-]{0,60})\.[a-z]{3,20}(/[\w/-]{0,200})?")
 _SECOND_LEVELS = ("co", "com", "org", "net", "ac", "edu", "gov", "ne", "or")
 
 
@@ -30,6 +32,8 @@ def address_words(item: str | None) -> str:
     """The site's name and the path of an id that is an address or a path. Other ids are opaque."""
     if not item or "/" not in item:
         return ""
+    if usual := _USUAL_ADDRESS.fullmatch(item):
+        return (usual[1].replace(".", "/") + (usual[2] or "")).rstrip("/")
     scheme, _, rest = item[:MAX_ADDRESS].partition("?")[0].partition("#")[0].rpartition("://")
     site = ""
     if scheme:

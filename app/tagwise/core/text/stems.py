@@ -1,6 +1,5 @@
 """Snowball stems, by the script that a word is written in."""
 
-import os
 import re
 import threading
 import unicodedata
@@ -29,22 +28,27 @@ _SCRIPTS = (
 _STARTS = [start for start, _ in _SCRIPTS]
 _SHORTEST = 4
 """Shorter words are often abbreviations: `ios` is not the plural of `io`."""
-_PLURAL = re.compile(r"(?:ie|e|y)?s?$")
 _JOINT = re.compile(r"(?<=.)[./'’](?=[a-z])")
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 
 def stem(word: str) -> tuple[str, str]:
     """A lower-case word's stem, and what an English word has after it other than a plural: `electron`, `ic`."""
-    language = _SCRIPTS[bisect(_STARTS, ord(word[-1])) - 1][1]
-    if language is None or len(word) < _SHORTEST or word in NOT_PLURALS:
+    if len(word) < _SHORTEST or word in NOT_PLURALS:
+        return word, ""
+    language = "english" if word[-1] < "\u0370" else _SCRIPTS[bisect(_STARTS, ord(word[-1])) - 1][1]
+    if language is None:
         return word, ""
     if (stemmer := getattr(_stemmers, language, None)) is None:
         setattr(_stemmers, language, stemmer := Stemmer.Stemmer(language, 0))
     root: str = stemmer.stemWord(word)
-    if language != "english" or root == word:
+    if root == word or language != "english":
         return root, ""
-    return root, _PLURAL.sub("", word[len(os.path.commonprefix((root, word))) :], 1)  # noqa: RUF071
+    shared = len(root)
+    while not word.startswith(root[:shared]):
+        shared -= 1
+    ending = word[shared:].removesuffix("s")
+    return root, ending[:-2] if ending.endswith("ie") else ending[:-1] if ending.endswith(("e", "y")) else ending
 
 
 def variant_key(letters: str) -> str:

@@ -5,13 +5,14 @@ and two bits that say where it stood. So `word >> 2` is equal for `bake` and `ba
 `electron` and `electronics` too.
 """
 
+import secrets
 from collections.abc import Sequence
 from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Ints
+from tagwise.core.numeric.arrays import Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.text.function_words import FUNCTION_WORDS
@@ -31,18 +32,27 @@ _LONGEST = 40
 _END_OF_PART = "\0"
 # Until the telling words are chosen, the two low bits of a word say what it looks like.
 _RUNNING, _CAPITALISED, _FUNCTION = 0, 1, 2
-_SPACED, _PART_ENDS = -1, -2
+_PART_ENDS, _UNKNOWN = -1, -2
 _SPACE = ord(" ")
+_KNOWN: Longs = np.zeros(2**17, np.int64)
+"""The codes of words that were seen lately, each below the top half of its word's hash. It holds no text."""
+_SEED = secrets.randbits(62)
+"""Secret, so that nobody can write a word that takes the place of another."""
 
 
-@lru_cache(2**14)
+@lru_cache(2**10)
 def code_of(word: str) -> int:
     lower = word.casefold()
-    root, ending = stem(lower if lower >= "\u0370" else bare(lower) or lower)
-    root = bare(root)
-    inflected = len(ending) <= 4 and ending.endswith(("ing", "ed"))
-    rest = root[_FAMILY_LETTERS:] + ("" if inflected else ending)
-    code = (crc32(root[:_FAMILY_LETTERS].encode()) >> 8) << FAMILY | (crc32(rest.encode()) % 31 + 1 if rest else 0) << 2
+    if lower.isascii():
+        root, ending = stem(lower)
+    else:
+        root, ending = stem(lower if lower >= "\u0370" else bare(lower) or lower)
+        root = bare(root)
+    code = crc32(root[:_FAMILY_LETTERS].encode()) >> 8 << FAMILY
+    if ending and len(ending) <= 4 and ending.endswith(("ing", "ed")):
+        ending = ""
+    if ending or len(root) > _FAMILY_LETTERS:
+        code |= crc32((root[_FAMILY_LETTERS:] + ending).encode()) % 31 + 1 << 2
     if lower in FUNCTION_WORDS and not (word.isupper() and len(word) > 1):
         return code | _FUNCTION
     return code | (_CAPITALISED if word[0].isupper() else _RUNNING)
@@ -57,26 +67,42 @@ def mix(code: int, value: int) -> int:
 
 
 @kernel
-def _cut(text: Ints, table: Ints) -> tuple[Ints, Ints]:
-    """The words of a text, and the letters of those among them that are left `_SPACED` for the stemmer."""
+def _cut(text: Ints, table: Ints, known: Longs, seed: int) -> tuple[Ints, Ints, Longs]:
+    """The words of a text; and the letters and hashes of those that are not `known`, which are left to the stemmer.
+
+    Such a word is `_UNKNOWN` less its number among them.
+    """
     words, letters = np.empty(len(text) + 1, np.int32), np.empty(2 * len(text), np.int32)
-    total = written = size = run = former = 0
+    hashes = np.empty(len(text), np.int64)
+    total = written = unknown = size = run = former = 0
+    hashed = seed
     for at in range(len(text)):
         kind = kind_of(text, at, size, table)
         if size and (kind == 0 or kind == UNSPACED or begins_word(text, at, size, kind, former)):
-            letters[written], words[total], size = _SPACE, _SPACED, 0
-            written, total = written + 1, total + 1
+            entry = known[np.uint64(hashed >> 15 & (len(known) - 1))]
+            if entry >> 32 == hashed >> 32:
+                words[total], written = entry & 0x7FFFFFFF, written - size
+            else:
+                words[total], letters[written], hashes[unknown] = _UNKNOWN - unknown, _SPACE, hashed
+                written, unknown = written + 1, unknown + 1
+            total, size, hashed = total + 1, 0, seed
         if run == 1 or (run and kind == UNSPACED):  # Scripts without spaces are read as overlapping pairs.
             words[total] = mix(text[at - 1], text[at] if kind == UNSPACED else 0) << 2
             total += 1
         if 0 < kind < UNSPACED and size < _LONGEST:
-            letters[written] = text[at]
+            letters[written], hashed = text[at], (hashed ^ hashed >> 29 ^ text[at]) * 0x2545F4914F6CDD1D
             written, size = written + 1, size + 1
         run, former = run + 1 if kind == UNSPACED else 0, kind
         if text[at] == 0:
             words[total] = _PART_ENDS
             total += 1
-    return words[:total], letters[:written]
+    return words[:total], letters[:written], hashes[:unknown]
+
+
+@kernel
+def _remember(known: Longs, hashes: Longs, codes: Ints) -> None:
+    for at, hashed in enumerate(hashes):
+        known[hashed >> 15 & (len(known) - 1)] = hashed >> 32 << 32 | codes[at]
 
 
 @kernel
@@ -102,11 +128,11 @@ def _telling(words: Ints, title: Ints) -> Ints:
 def _choose(words: Ints, codes: Ints, documents: int, names: bool) -> tuple[Ints, Ints]:
     """Put the stemmer's codes in their places, and keep the words that tell of each document's three parts."""
     lengths = np.zeros(documents, np.int32)
-    kept = first = title = part = coded = seen = 0
+    kept = first = title = part = seen = 0
     for at in range(len(words)):
         word = words[at]
-        if word == _SPACED:
-            word, coded = codes[coded], coded + 1
+        if word <= _UNKNOWN:
+            word = codes[_UNKNOWN - word]
         if word != _PART_ENDS:
             # A name keeps the ends of `IT security` and `to do`.
             if word & 3 != _FUNCTION or (names and (not seen or words[at + 1] == _PART_ENDS)):
@@ -130,9 +156,12 @@ def _split(parts: list[str], names: bool) -> tuple[Ints, Ints]:
     joined = _END_OF_PART.join(parts)
     if joined.count(_END_OF_PART) >= len(parts):
         joined = _END_OF_PART.join(part.replace(_END_OF_PART, " ") for part in parts)
-    words, letters = _cut(code_points(normalised(joined + _END_OF_PART)), kinds())
-    spaced = letters.tobytes().decode("utf-32-le").split(" ")[:-1]
-    return _choose(words, np.fromiter(map(code_of, spaced), np.int32, len(spaced)), len(parts) // 3, names)
+    words, letters, hashes = _cut(code_points(normalised(joined + _END_OF_PART)), kinds(), _KNOWN, _SEED)
+    codes = NO_WORDS
+    if len(hashes):
+        codes = np.fromiter(map(code_of, letters.tobytes().decode("utf-32-le").split(" ")[:-1]), np.int32)
+        _remember(_KNOWN, hashes, codes)
+    return _choose(words, codes, len(parts) // 3, names)
 
 
 def read_title(title: str) -> str:
