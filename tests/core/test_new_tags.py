@@ -117,8 +117,9 @@ def test_tags_that_do_not_depend_on_the_page_say_nothing_of_content():
     for n in range(200):
         topic = "food" if n % 3 else "code"
         tags = [topic, "everything", "weekly", *["old-service"] * (n < 120), *["toread"] * (n % 50 == 0)]
-        title = " ".join([*random.sample(topics[topic].split(), 2), "weekly"])
+        title = " ".join([*random.sample(topics[topic].split(), 2), "weekly", "corba" if n < 120 else "wasm"])
+        tags += ["maybe"] * (random.random() < 0.5)
         posts.append(LiteralPost("me", f"i{n}", tags, n, True, title))
-    assert sorted(contentless_tags(library_of(posts), 0)) == ["everything", "old-service", "toread"]
+    assert sorted(contentless_tags(library_of(posts), 0)) == ["everything", "maybe", "old-service", "toread"]
     assert contentless_tags(library_of(posts[:5]), 0) == ["toread"]
     assert contentless_tags(library_of(posts), -1) == []

@@ -17,6 +17,7 @@ COMMON = 0.3
 NAMED = 0.2
 """A tag that so many of its pages name is about them."""
 BY_CHANCE = 1.35
+LEAST_DATES = 40
 _LATEST_POSTS = 5000
 _WORKFLOW = re.compile(
     r"\W*(imported\b.*|import[-_ :]?\d.*|(via|from)[-_ :/].+|to[-_ ]?(read|watch|do)|read[-_ ]?(it[-_ ]?)?later|unread"
@@ -51,6 +52,14 @@ def _words_by_post(library: Library, posts: Ints) -> tuple[Array, sp.csr_matrix]
     return stems, sp.csr_matrix((np.ones(len(rows)), (rows, columns)), shape=(len(posts), len(stems))).sign()
 
 
+def _covers_a_period(has_tag: Flags, times: Doubles, tag_counts: Ints) -> bool:
+    """Whether a tag is beside others on every post of a long time. A folder's posts are together only if undated."""
+    places = np.flatnonzero(has_tag)
+    if len(np.unique(times[places])) < LEAST_DATES:
+        return False
+    return bool(len(places) >= 0.95 * (places[-1] - places[0] + 1) and (tag_counts[places] > 1).mean() > 0.5)
+
+
 def contentless_tags(library: Library, user: int) -> list[str]:
     """Those on nearly all the user's posts, those that fall on posts whatever their words, and marks like `toread`."""
     own, posts = unpacked(library.vocabulary.user_tags[user])[0], library.user_posts[user]
@@ -62,12 +71,18 @@ def contentless_tags(library: Library, user: int) -> list[str]:
     owners, shares = np.repeat(np.arange(len(posts)), lengths), np.bincount(keys, minlength=own[-1] + 1) / len(posts)
     found = []
     for tag, name in zip(own.tolist(), library.lexicon.tags.many(own), strict=True):
-        suspect = bool(_WORKFLOW.fullmatch(name))
-        if suspect or (len(posts) >= LEAST_POSTS and shares[tag] >= COMMON):
-            has_tag = np.isin(np.arange(len(posts)), owners[keys == tag])
+        marks = bool(_WORKFLOW.fullmatch(name))
+        common = len(posts) >= LEAST_POSTS and shares[tag] >= COMMON
+        if not (marks or common or shares[tag] * len(posts) >= LEAST_DATES):
+            continue
+        has_tag = np.zeros(len(posts), np.bool_)
+        has_tag[owners[keys == tag]] = True
+        if (
+            marks
+            or _covers_a_period(has_tag, library.posts.time[posts], lengths)
+            or (common and (shares[tag] >= NEARLY_ALL or _dependence(has_words, has_tag) < BY_CHANCE))
+        ):
             naming = has_words[has_tag][:, np.isin(stems, row_of(library.lexicon.phrases.words, tag) >> 2)]
-            if not (has_tag.any() and (naming.getnnz(1) > 0).mean() >= NAMED) and (
-                suspect or shares[tag] >= NEARLY_ALL or _dependence(has_words, has_tag) < BY_CHANCE
-            ):
+            if (naming.getnnz(1) > 0).sum() <= NAMED * has_tag.sum():
                 found.append(name)
     return found
