@@ -7,11 +7,15 @@ from tagwise.core.blend.reasons import reasons_for
 from tagwise.core.engine import Engine
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
+from tagwise.core.tags.answers import case_for
 from tagwise.core.tags.placeholders import without_placeholders
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.tags.signals.recency import RECENT
+from tagwise.core.tags.signals.words import WITH_WORDS
+from tagwise.core.tags.word_table import WORDS, WordTable
 from tagwise.core.text.passages import Page
-from tagwise.core.text.quoting import quoted_name
+from tagwise.core.text.quoting import quoted_name, quoted_part
+from tagwise.core.text.words import split
 from tests.core.signals.support import about, site, tag_columns
 
 
@@ -125,3 +129,17 @@ def test_recently_is_said_only_of_the_last_month(days, kind):
     since = tag_columns(site(("me", "i", "jazz", -days * 86400)), "me")["time_since"]["jazz"]
     records = np.rec.fromrecords([(since,)], names="time_since")
     assert reasons_for(None, np.zeros(1), records, [RECENT])[0]["kind"] == kind
+
+
+def test_a_reason_names_the_word_that_the_site_ties_to_a_tag_or_that_is_part_of_it():
+    library = site(*((f"u{n}", f"i{n}", "drinks", n, False, "Kombucha notes") for n in range(3)))
+    stems = np.sort(split("kombucha notes") >> 2)
+    shares = np.where(stems == split("kombucha") >> 2, 0.9, 0.1).astype(np.float32)
+    table = WordTable(
+        stems, np.ones(2, np.float32), np.arange(3, dtype=np.int32), np.zeros(2, np.int32), shares, shares
+    )
+    ranker = Engine(library, ServedModel(tables={WORDS.name: table})).tags
+    context = ranker.context(case_for(library, TagQuery("me", 0, title="Notes on KOMBUCHA")))
+    assert WITH_WORDS.detail(context, np.zeros(1, np.int32), None) == ["Goes with “KOMBUCHA” on this site"]
+    assert quoted_part(Page("The Theories of everything"), "the category theory") == ("title", "Theories")
+    assert quoted_part(Page("x", "https://example.org/roggenbrot"), "brot") == ("address", "roggenbrot")

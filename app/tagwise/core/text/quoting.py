@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tagwise.core.text.function_words import FUNCTION_WORDS
 from tagwise.core.text.letters import bare, normalised
 from tagwise.core.text.passages import Page
 from tagwise.core.text.plain import MAX_TEXT, MAX_TITLE, address_words, plain
-from tagwise.core.text.words import code_of
+from tagwise.core.text.words import FAMILY, code_of
 
 # Marks are not `\w`, but are part of words in many scripts.
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff])"
@@ -41,6 +42,17 @@ def _code(word: str) -> int:
 def quoted_word(page: Page, code: int) -> str | None:
     """The first word with this stem."""
     return next((word[0] for _, text in parts_of(page) for word in words_in(text) if _code(word[0]) == code), None)
+
+
+def quoted_part(page: Page, name: str) -> Quote | None:
+    """The first word that is kin to one of a tag's, or that holds its letters."""
+    families, letters = {_code(word[0]) >> FAMILY - 2 for word in words_in(name)}, _joined(name)
+    for place, text in parts_of(page):
+        for word in words_in(text):
+            kin = _code(word[0]) >> FAMILY - 2 in families and word[0].lower() not in FUNCTION_WORDS
+            if kin or (place != "text" and letters and letters in _joined(word[0])):
+                return Quote(place, word[0])
+    return None
 
 
 def quoted_name(page: Page, name: str) -> Quote | None:

@@ -13,7 +13,6 @@ from tagwise.core.library.vectors import KINDS, Vectors, Wanted
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.embeddings import Vector
 from tagwise.core.text.passages import Page
-from tagwise.errors import Unavailable
 from tagwise.replies import EncoderStatus
 from tagwise.services.meaning import asking, embedding
 from tagwise.services.meaning.finding import RETRY_SECONDS, search_for
@@ -54,7 +53,8 @@ class Meaning:
     async def stop(self) -> None:
         for task in self._writes:
             task.cancel()
-        with suppress(Unavailable, TimeoutError):
+        # The database may be away or the site deleted. A vector that is not stored is only made again.
+        with suppress(Exception):
             await asyncio.wait_for(self._save(), WRITE_SECONDS)
 
     async def load(self, library: Library) -> None:

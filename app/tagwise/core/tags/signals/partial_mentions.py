@@ -1,12 +1,13 @@
 """The share of each tag's own words that the post has, in any order and any form."""
 
+from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import letters_of_page, overlap_of
-from tagwise.core.tags.signals.words import WITH_WORDS
+from tagwise.core.text.quoting import quoted_part
 from tagwise.core.text.spelling import IN_TEXT, POINT
 from tagwise.core.text.words import FAMILY, TEXT
 
@@ -49,11 +50,17 @@ def _describe(context: TagContext, tags: Ints, records: Array) -> None:
         _find_inside(tags, records, context.once(letters_of_page), context.library.lexicon.letters.names)
 
 
+def _quote(context: TagContext, tags: Ints, _: Array) -> list[str | None]:
+    found = [quoted_part(context.case.page, name) for name in context.library.lexicon.tags.many(tags)]
+    return [quote and f"Goes with “{quote.words}” in the {quote.place}" for quote in found]
+
+
+PARTLY_NAMED = Explanation("words", "Goes with words in the title, text or address", _quote)
 SIGNAL = Signal(
     [
-        Column("part_in_title", 2, 0.05, WITH_WORDS),
-        Column("part_anywhere", 2, 0, WITH_WORDS),
-        Column("inside_word", 2, 0, WITH_WORDS),
+        Column("part_in_title", 2, 0.05, PARTLY_NAMED),
+        Column("part_anywhere", 2, 0, PARTLY_NAMED),
+        Column("inside_word", 2, 0, PARTLY_NAMED),
         Column("parts", 1),
     ],
     describe=_describe,

@@ -11,7 +11,8 @@ from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
-from tagwise.core.tags.nearby.by_meaning import Space, space_of
+from tagwise.core.tags.nearby.by_meaning import Space, nearest_own, nearest_public, space_of
+from tagwise.core.tags.nearby.candidates import cite
 from tagwise.core.text.embeddings import TYPICAL, likeliest, standardised
 
 PROPOSED = 6
@@ -77,7 +78,12 @@ def _describe(context: TagContext, tags: Ints, records: Array) -> None:
         _compare(tags, records, context.once(space_of), context.library.vectors.rows[TAG])
 
 
-FITTING_NAME = Explanation("name", "Its name fits what this is about")
+def _cite(context: TagContext, tags: Ints, _: Array) -> list[str | None]:
+    nearest = np.concatenate((context.once(nearest_own).posts, context.once(nearest_public).posts))
+    return [text and f"Its name fits. {text}" for text in cite(context, nearest, tags)]
+
+
+FITTING_NAME = Explanation("name", "Its name fits what this is about", _cite)
 PROPOSING = Signal([Column("name_proposed", 0, 1.0)], gather=_gather)
 SIGNAL = Signal(
     [Column("name_cosine", 10, 0.5, FITTING_NAME), Column("name_lead", 5, 0, FITTING_NAME)], describe=_describe

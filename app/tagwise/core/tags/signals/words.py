@@ -6,6 +6,7 @@ from tagwise.core.blend.board import Board, entry, used_rows
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.numeric.arrays import (
+    Array,
     Floats,
     Ints,
     position_of,
@@ -13,6 +14,7 @@ from tagwise.core.numeric.arrays import (
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.word_table import WORDS, WordTable
+from tagwise.core.text.quoting import quoted_word
 from tagwise.core.text.words import TEXT
 
 _UNKNOWN_RARITY = 5.0
@@ -76,7 +78,26 @@ def _gather(context: TagContext, board: Board) -> None:
         _classify(board, context.case.words, context.model[WORDS], context.library.vocabulary.heard)
 
 
-WITH_WORDS = Explanation("words", "Goes with words in the title, text or address")
+@kernel
+def _best_words(tags: Ints, words: Ints, table: WordTable) -> Ints:
+    """For each tag, the stem that speaks most for it, or -1."""
+    rows, weights = _tf_idf(words, table)
+    found, most = np.full(len(tags), -1, np.int32), np.zeros(len(tags), np.float32)
+    for number, row in enumerate(rows):
+        for pair in range(table.indptr[row], table.indptr[row + 1]):
+            for at, tag in enumerate(tags):
+                if table.tags[pair] == tag and weights[number] * table.share[pair] > most[at]:
+                    found[at], most[at] = table.words[row], weights[number] * table.share[pair]
+    return found
+
+
+def _name_word(context: TagContext, tags: Ints, _: Array) -> list[str | None]:
+    codes = _best_words(tags, context.case.words, context.model[WORDS]).tolist()
+    words = {code: quoted_word(context.case.page, code) for code in set(codes)}
+    return [words[code] and f"Goes with “{words[code]}” on this site" for code in codes]
+
+
+WITH_WORDS = Explanation("words", "Goes with words in the title, text or address", _name_word)
 SIGNAL = Signal(
     [
         Column("word_share", 50, 0.3, WITH_WORDS),
