@@ -18,6 +18,7 @@ from tagwise.core.tags.backoff import rank_by_rules
 from tagwise.core.tags.completion import completions, fits
 from tagwise.core.tags.context import TagCase, TagContext
 from tagwise.core.tags.limits import TagLimits, allowed_among
+from tagwise.core.tags.official import least_scores
 from tagwise.core.tags.shipped import shipped_blend
 from tagwise.core.tags.signals import LAYOUT
 from tagwise.core.tags.signals.popularity import POPULAR
@@ -44,7 +45,11 @@ class TagRanker:
             return rank_by_rules(context, limits, n)
         tags, evidence = self.shortlist(context, limits, n)
         scoring = Scoring(evidence, LAYOUT, self.blend)
-        scores = scoring.scores if limits.typed is None else scoring.scores * fits(tags, lexicon.letters, limits.typed)
+        scores = scoring.scores
+        if self.library.vocabulary.official:
+            scores = np.maximum(scores, least_scores(context, tags, evidence))
+        if limits.typed is not None:
+            scores = scores * fits(tags, lexicon.letters, limits.typed)
         top = _best_distinct(tags, scores, lexicon.skeleton, lexicon.tags.codes, n)
         if limits.min_score:
             top = top[scores[top].astype(np.float64).round(6) >= limits.min_score]
