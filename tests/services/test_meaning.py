@@ -16,6 +16,7 @@ from tagwise.services import catalogue, posts
 from tagwise.services.jobs.training import train_now
 from tagwise.services.meaning import finding, live
 from tagwise.services.meaning.encoder import Encoder
+from tagwise.services.meaning.threads import run_in_turn
 from tagwise.services.serving.replica import Replica
 from tagwise.settings import Settings, load_settings
 from tagwise.storage import schema
@@ -171,3 +172,10 @@ async def test_without_its_encoder_a_server_answers_from_words_until_it_comes(sq
             await asyncio.to_thread(folder.rename, later)
             await settled(replica, 6)
             assert (await ask(replica))[0]["tag"] == "garden"
+
+
+async def test_requests_that_share_a_turn_get_their_own_results_and_errors():
+    calls = [run_in_turn(lambda n=n: 60 // n) for n in range(-10, 10)]
+    results = await asyncio.gather(*calls, return_exceptions=True)
+    assert isinstance(results.pop(10), ZeroDivisionError)
+    assert results == [60 // n for n in range(-10, 10) if n]

@@ -1,5 +1,6 @@
 """Encoding a request's words, unless their vector is at hand."""
 
+import asyncio
 from dataclasses import replace
 
 from tagwise.core.library.library import Library
@@ -11,7 +12,7 @@ from tagwise.core.text.embeddings import NO_VECTOR, Vector
 from tagwise.core.text.passages import Page
 from tagwise.services.meaning.encoder import Encoder
 from tagwise.services.meaning.holder import Holder
-from tagwise.services.meaning.threads import REQUESTS, run_in
+from tagwise.services.meaning.threads import run_in_turn
 
 
 async def understood(holder: Holder, encoder: Encoder | None, query: TagQuery) -> TagQuery:
@@ -25,7 +26,7 @@ async def understood(holder: Holder, encoder: Encoder | None, query: TagQuery) -
         query = replace(query, title=page.title, text=page.text, vector=vector)
     if query.new_tags and query.vector is not None:
         tags = shortlist_new_tags(holder.engine.tags, query)
-        vectors = [await vector_of(library, encoder, query.user, new.page) for new in tags]
+        vectors = await asyncio.gather(*(vector_of(library, encoder, query.user, new.page) for new in tags))
         query = replace(query, shortlist=[new._replace(vector=v) for new, v in zip(tags, vectors, strict=True)])
     return query
 
@@ -40,6 +41,6 @@ async def vector_of(library: Library, encoder: Encoder | None, user: str, page: 
     for row in known_rows(library, library.users.find(user), library.items.find(page.item) if page.item else -1):
         if vectors.digests.item(row) == digest:
             return vectors.at(row).copy()
-    vector = await run_in(REQUESTS, lambda: encoder.encode(page.passage))
+    vector = await run_in_turn(lambda: encoder.encode(page.passage))
     vectors.recent.put(user, digest, vector)
     return vector
