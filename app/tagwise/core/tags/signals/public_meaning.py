@@ -1,34 +1,19 @@
 """What other people wrote on the public posts that are nearest in meaning."""
 
-from tagwise.core.blend.board import Board, common, entry, used_rows
+from tagwise.core.blend.board import Board
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
-from tagwise.core.library.pool import Ragged, row_of
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
-from tagwise.core.tags.nearby.by_meaning import DOUBT, Nearest, nearest_public
+from tagwise.core.tags.nearby.by_meaning import nearest_public
 from tagwise.core.tags.nearby.candidates import cite
-
-
-@kernel
-def _vote(board: Board, post_tags: Ragged, nearest: Nearest) -> None:
-    """The nearest posts vote for their tags with their cosine cubed."""
-    total = DOUBT
-    for post, cosine in zip(nearest.posts, nearest.cosines):  # noqa: B905
-        total += cosine**3
-        for key in row_of(post_tags, post):
-            tag = entry(board, key)
-            tag.near_share += cosine**3
-            tag.near_best = max(tag.near_best, cosine**2)
-    for row in used_rows(board):
-        board.rows[row].near_share /= total
-    common(board).near_nearest = nearest.cosines[0] ** 2
+from tagwise.core.tags.signals.own_meaning import vote
 
 
 def _gather(context: TagContext, board: Board) -> None:
     if len(context.case.vector) and len((nearest := context.once(nearest_public)).posts):
-        _vote(board, context.posts.tags, nearest)
+        rows = board.rows
+        vote(board, context.posts.tags, nearest, rows["near_share"], rows["near_best"], rows["near_nearest"])
 
 
 def _cite(context: TagContext, tags: Ints, _: Array) -> list[str | None]:
