@@ -66,7 +66,7 @@ def pace_of(posts):
 
 def test_a_forum_learns_that_its_newest_item_draws_the_next_save():
     pace = pace_of([(f"u{n % 7}", f"q{n // 2}", "t", float(n)) for n in range(200)])
-    assert pace.by_age[0] == pytest.approx((100 + 30 * 0.015) / 130) and pace.by_age[5] < 0.002
+    assert pace.by_age[0] == pytest.approx((100 + 30 * 0.0075) / 130) and pace.by_age[5] < 0.002
 
 
 def test_the_order_of_posts_with_one_time_teaches_no_pace():

@@ -14,7 +14,7 @@ from tagwise.core.numeric.arrays import Array, Floats
 RANKS = 1024
 _LATEST_SAVES = 20_000
 _PRIOR_SAVES = 30
-_PRIOR: Floats = (0.03 / np.arange(2, RANKS + 2)).astype(np.float32)
+_PRIOR: Floats = (0.015 / np.arange(2, RANKS + 2)).astype(np.float32)
 """What is assumed of a site with few saves: a mild liking for the new."""
 _BOUNDS = np.array([0, *2 ** np.arange(11)])
 

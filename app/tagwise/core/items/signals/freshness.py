@@ -36,7 +36,7 @@ _IN_GENERAL = Explanation("popular", "Fits what people save on this site")
 NEW = Explanation("new", "Among the newest on this site", partial(_only_the_first, "age"))
 ACTIVE = Explanation("active", "Among the latest that others saved", partial(_only_the_first, "idle"))
 SIGNAL = Signal(
-    [Column("newness", 300, 30, NEW), Column("liveliness", 300, 10, ACTIVE), Column("trending", 0, 0.01, ACTIVE)],
+    [Column("newness", 300, 45, NEW), Column("liveliness", 300, 20, ACTIVE), Column("trending", 0, 0.01, ACTIVE)],
     gather=_gather,
     learns=PACE,
 )

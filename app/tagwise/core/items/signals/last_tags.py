@@ -46,4 +46,4 @@ def _describe(context: ItemContext, items: Ints, records: Array) -> None:
     _match(items, records, context.history.posts, context.posts.tags, library.item_tags.rows, library.vocabulary.public)
 
 
-SIGNAL = Signal([Column("last_tags", 300, 0, FITS_INTERESTS)], describe=_describe)
+SIGNAL = Signal([Column("last_tags", 300, 2, FITS_INTERESTS)], describe=_describe)

@@ -47,4 +47,4 @@ def _gather(context: ItemContext, board: Board) -> None:
     _score(board, context.model.factors, context.history.items[:_OWN_ITEMS], context.library.items.codes)
 
 
-SIGNAL = Signal([Column("latent", 20, 1.0, BY_PEERS)], gather=_gather)
+SIGNAL = Signal([Column("latent", 20, 0.9, BY_PEERS)], gather=_gather)

@@ -64,12 +64,12 @@ SAVED_NEXT = Explanation(
 SIGNAL = Signal(
     [
         # A fitted blend does as well without these. The built-in weights, which also pick the shortlist, do not.
-        Column("together", 100, 1.0, SAVED_TOGETHER),
-        Column("together_lately", 100, 1.5, SAVED_TOGETHER),
+        Column("together", 100, 0.8, SAVED_TOGETHER),
+        Column("together_lately", 100, 1.0, SAVED_TOGETHER),
         Column("together_best", 100, 0, SAVED_TOGETHER),
         Column("together_source"),
-        Column("sequence", 30, 0.2, SAVED_NEXT),
-        Column("sequence_lately", 30, 0.2, SAVED_NEXT),
+        Column("sequence", 30, 0.15, SAVED_NEXT),
+        Column("sequence_lately", 30, 0.5, SAVED_NEXT),
         Column("sequence_best", 30, 0, SAVED_NEXT),
         Column("sequence_source"),
     ],

@@ -100,11 +100,11 @@ def _name_source(context: ItemContext, _: Ints, records: Array) -> list[str | No
 BY_PEERS = Explanation("similar_users", "Saved by people with similar items or tags", _name_source)
 SIGNAL = Signal(
     [
-        Column("peers", 30, 0.5, BY_PEERS),
-        Column("peers_lately", 30, 0.5, BY_PEERS),
-        Column("peers_rare", 100, 1.0, BY_PEERS),
-        Column("peers_by_tags", 10, 0.05, BY_PEERS),
-        Column("peers_timely", 50, 0.4, BY_PEERS),
+        Column("peers", 30, 0.25, BY_PEERS),
+        Column("peers_lately", 30, 0.55, BY_PEERS),
+        Column("peers_rare", 100, 0.7, BY_PEERS),
+        Column("peers_by_tags", 10, 0.03, BY_PEERS),
+        Column("peers_timely", 50, 1.2, BY_PEERS),
         Column("peers_best", 30, 0, BY_PEERS),
         Column("peers_source"),
         Column("closest_peer", 30),

@@ -74,11 +74,11 @@ FITS_INTERESTS = Explanation("tags", _UNNAMED, partial(_name_tags, "Tagged “{}
 BY_RULE = Explanation("rule", _UNNAMED, partial(_name_tags, "Tagged “{}”, which goes with your recent tags", True))
 SIGNAL = Signal(
     [
-        Column("own_tags", 10, 0.1, FITS_INTERESTS),
-        Column("own_tags_lately", 10, 0.6, FITS_INTERESTS),
-        Column("expanded_tags", 10, 0.05, BY_RULE),
-        Column("crowd_tags", 10, 0.1, FITS_INTERESTS),
-        Column("crowd_tags_lately", 10, 0.6, FITS_INTERESTS),
+        Column("own_tags", 10, 0.06, FITS_INTERESTS),
+        Column("own_tags_lately", 10, 0.5, FITS_INTERESTS),
+        Column("expanded_tags", 10, 0.03, BY_RULE),
+        Column("crowd_tags", 10, 0.08, FITS_INTERESTS),
+        Column("crowd_tags_lately", 10, 0.5, FITS_INTERESTS),
     ],
     describe=_describe,
     needs=["typical"],  # Its signal builds the profile.

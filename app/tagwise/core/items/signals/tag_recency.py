@@ -50,7 +50,7 @@ def _name_source(context: ItemContext, _: Ints, records: Array) -> list[str | No
 LIKE_RECENT = Explanation("recency", "Tagged like items that interest you", _name_source)
 SIGNAL = Signal(
     [
-        Column("recency_score", 3, 0.2, LIKE_RECENT),
+        Column("recency_score", 3, 0.08, LIKE_RECENT),
         Column("item_similarity", 10, 0, LIKE_RECENT),
         Column("recency_source"),
     ],
