@@ -6,13 +6,13 @@ Every tag, item, title and text that it writes is a word that starts with `zq`, 
 import re
 from itertools import count
 
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from tests.support.servers import Server
 from tests.support.sites import ServedSite
 from tests.support.stored import NAMING_A_USER, dump, query
+from tests.trials.machines import run_machine
 from tests.trials.questions import OWN_ITEMS, OWN_TAGS, questions
 from tests.trials.support import ITEMS, LONG, SEED, TAGS, answers, ok, populate, posts_of, retrain
 
@@ -193,15 +193,5 @@ def test_posts_match_a_dictionary_and_nothing_private_or_deleted_is_served(datab
             ok(default.client.put(f"/users/{person}/posts", json={"posts": public}))
         db = server.database(db)
         slow_steps, was_private = ["retrain", "retrain", "restart"] if LONG else [], {}
-        run_state_machine_as_test(
-            seed(SEED)(lambda: Site(server, db, list(slow_steps), was_private)),
-            settings=settings(
-                max_examples=EXAMPLES,
-                stateful_step_count=STEPS,
-                deadline=None,
-                database=None,
-                phases=[Phase.generate],
-                suppress_health_check=list(HealthCheck),
-            ),
-        )
+        run_machine(lambda: Site(server, db, list(slow_steps), was_private), EXAMPLES, STEPS)
         assert not words(server.output())

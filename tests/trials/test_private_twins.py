@@ -6,15 +6,15 @@ then guess the same names, so any order or path that depends on an id shows.
 
 from itertools import count
 
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from tagwise.services import backups
 from tagwise.settings import load_settings
 from tests.support.servers import Server
 from tests.support.sites import ServedSite
 from tests.support.waiting import eventually
+from tests.trials.machines import run_machine
 from tests.trials.questions import OWN_ITEMS, OWN_TAGS, TEXTS, TITLES, Question, operations, questions
 from tests.trials.support import AT, ITEMS, LONG, SEED, TAGS, USERS, ok, on_both_when_long, populate, posts_of, retrain
 
@@ -170,14 +170,4 @@ def test_private_posts_change_no_byte_of_what_others_get(database_url, db, tmp_p
             )
 
         guess_what_was_private_at_a_training(Twins(knowing, copy, 2))
-        run_state_machine_as_test(
-            seed(SEED)(lambda: Twins(knowing, copy, int(LONG))),
-            settings=settings(
-                max_examples=EXAMPLES,
-                stateful_step_count=STEPS,
-                deadline=None,
-                database=None,
-                phases=[Phase.generate],
-                suppress_health_check=list(HealthCheck),
-            ),
-        )
+        run_machine(lambda: Twins(knowing, copy, int(LONG)), EXAMPLES, STEPS)
