@@ -33,7 +33,7 @@ from tagwise.services.meaning.embedding import embedded_library
 from tagwise.services.meaning.finding import find_encoder
 from tagwise.settings import load_settings
 
-_SHARED = ~np.isin(LAYOUT.names, ["others_uses", "breadth", "trend", "stickiness", "agreement", "exposure"])
+_SHARED = ~np.isin(LAYOUT.names, ["others_uses", "breadth", "trend", "stickiness", "agreement", "exposure", "affinity"])
 """What these say about a tag differs from site to site, so only a site's own fit gives them weights."""
 
 

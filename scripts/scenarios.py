@@ -33,7 +33,8 @@ def _wordless(posts: Sequence[LiteralPost]) -> list[LiteralPost]:
 
 
 def _varied(posts: Sequence[LiteralPost], random: Random) -> list[LiteralPost]:
-    """Many libraries are sparser than the public ones: they have titles only, or one or two tags a post."""
+    """Many libraries are sparser than the public ones: they have titles only, or one or two tags a post. Others
+    are denser."""
     if random.random() < 0.4:
         posts = [post._replace(text=None) for post in posts]
     if random.random() < 0.4:
@@ -42,6 +43,12 @@ def _varied(posts: Sequence[LiteralPost], random: Random) -> list[LiteralPost]:
         kept = random.uniform(0.5, 1)
         thinned = ([tag for tag in post.tags if tag not in unused and random.random() < kept] for post in posts)
         posts = [post._replace(tags=tags or post.tags[:1]) for post, tags in zip(posts, thinned, strict=True)]
+    elif random.random() < 0.4:
+        # Some people add a broader tag or two to most of the ones that they write.
+        names, kept = sorted({tag for post in posts for tag in post.tags}), random.uniform(0.7, 1)
+        broader = {tag: [f"q{random.zipf(1.3) % 97}z" for _ in range(random.integers(1, 3))] for tag in names}
+        added = ([each for tag in post.tags for each in broader[tag] if random.random() < kept] for post in posts)
+        posts = [post._replace(tags=[*post.tags, *more][:12]) for post, more in zip(posts, added, strict=True)]
     return list(posts)
 
 

@@ -10,8 +10,8 @@ from tagwise.core.blend.network import packed_names
 from tagwise.core.model.checking import DamagedModel
 from tagwise.core.model_format import open_model
 
-_ANY_VALUE = ("limits", "words.words", "user_vectors")
-"""Hashes, and what serving does not read."""
+_ANY_VALUE = ("limits", "words.words", "tag_factors.vectors", "user_vectors")
+"""Hashes, vectors, and what serving does not read."""
 
 
 def variants(model, damage):
@@ -62,7 +62,7 @@ def test_a_number_that_is_not_finite_is_refused(model):
 
 
 def test_a_short_array_is_refused_unless_its_reader_checks_its_length(model):
-    by_id = ("tags.", "iuf", "trend.", "factors.row")
+    by_id = ("tags.", "iuf", "trend.", "factors.row", "tag_factors.row")
     unnoticed = opening(variants(model, lambda array: array[: len(array) // 2]))
     assert [name for name in unnoticed if not name.startswith(by_id)] == []
 

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from tagwise.core.blend.board import values_of
 from tagwise.core.engine import Engine
 from tagwise.core.library.meanings import await_vectors
 from tagwise.core.library.vectors import POST, TAG
 from tagwise.core.model.served import ServedModel
+from tagwise.core.tags.answers import case_for
 from tagwise.core.tags.queries import TagQuery
 from tagwise.core.text.embeddings import SPREAD, Embeddings, cosines, likeliest, quantised, signs_of
 from tests.core.signals.support import site, tag_columns
@@ -107,3 +109,32 @@ def test_the_latest_posts_count_as_far_as_they_are_on_the_same_subject():
     lately, session = 0.64 / 4 + 0.36 / 2 + 0.02, 0.8 / 2 + 0.6 / 2 + 0.1
     assert found["thread_lately"] == roughly(a=0.16 / lately, b=0.18 / lately)
     assert found["thread_session"] == roughly(a=0.4 / session, b=0.3 / session)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_candidates_evidence_is_finite_and_not_negative(seed):
+    """Many posts share a title and a vector, as an item's savers do. A NaN would drop its tag from the shortlist."""
+    random = np.random.default_rng(seed)
+    titles = [f"Word{page} thing{page} common{page % 3}" for page in range(150)]
+    pages = np.append(np.repeat(np.arange(20), 30), random.integers(20, 150, 400))
+    library = site(
+        *((f"u{n % 97}", f"i{n}", f"t{page} t{n % 7}", n, False, titles[page]) for n, page in enumerate(pages))
+    )
+    ways = np.array([quantised(way) for way in random.standard_normal((150, 64), np.float32)])
+    vectors = await_vectors(library, 64, SPREAD)
+    vectors.supply(vectors.waiting(POST, range(len(pages))), pages.astype(np.int64), ways[pages])
+    ranker = Engine(library, ServedModel()).tags
+    for page in range(40):
+        case = case_for(library, TagQuery("u1", 1e3, title=titles[page], vector=ways[page]))
+        ranker.rank(case, 5)
+        evidence = values_of(ranker._gatherer.board)
+        assert np.isfinite(evidence).all() and evidence.min() >= 0
+
+
+def test_kindred_names():
+    library = meant(("a", "cue near far", UP), names={"cue": EAST, "near": EAST, "far": -EAST, "opposite": -EAST})
+    columns = tag_columns(library, "me", tags=["cue"])
+    # The four names' mean is zero, so the cosines with the chosen tag's are 1 and -1.
+    assert (
+        columns["kindred_name"]["near"] == pytest.approx(1, abs=0.01) and columns["kindred_name"].get("far", 0) < 0.01
+    )

@@ -9,6 +9,7 @@ from tagwise.core.model.options import RuleOptions
 from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.served import ServedModel
 from tagwise.core.model.tag_statistics import TagStatistics
+from tagwise.core.tags.signals import affinity
 from tagwise.core.tags.word_table import WordTable
 from tagwise.core.text.words import split
 from tagwise.core.training.mining import mine_rules
@@ -27,6 +28,7 @@ def test_item():
     columns = tag_columns(library, "me", model, at=3 * DAY, item="x")
     assert columns["item_share"] == about(jazz=2 / 3, soul=1 / 3)
     assert columns["item_lead"] == about(jazz=2 / 3, soul=1 / 3)
+    assert columns["item_odds"] == about(jazz=2, soul=1 / 2)
     assert common(columns["item_posts"]) == 2 and common(columns["item_agreement"]) == 1
     # I write one of a's two tags, which gives (1 / 3)², and none of b's.
     assert columns["item_familiar"] == about(jazz=1 / 9 / (1 / 9 + 0.2), soul=1 / 9 / (1 / 9 + 0.2))
@@ -194,3 +196,14 @@ def test_own_words():
     one = bread / (rye + bread)
     assert columns["worded_best"] == about(both=1, one=one)
     assert columns["worded_share"] == about(both=1 / (1.05 + one**2), one=one**2 / (1.05 + one**2))
+
+
+def test_affinity():
+    library = site(
+        *(("me", str(n), "jazz") for n in range(9)), *(("me", f"f{n}", "folk") for n in range(16)), ("a", "x", "new")
+    )
+    vectors = np.zeros((3, affinity.SIZE), np.int8)
+    vectors[1, 0] = vectors[2, 1] = 127
+    model = ServedModel(tables={"tag_factors": affinity.TagFactors(np.array([1, 2, 0], np.int32), vectors)})
+    # Nine uses weigh 3 and sixteen weigh 4.
+    assert tag_columns(library, "me", model)["affinity"] == about(jazz=0.6, folk=0.8)

@@ -36,7 +36,7 @@ class Relabelling:
         current = np.unique(live)
         self._inputs = sp.csr_matrix((ones[current], (self._source[current], current)), (size, size))
 
-    def values(self, by_tag: Floats) -> Floats:
+    def values(self, by_tag: Array) -> Array:
         """The last value stands for every tag that the model does not know, and stays last."""
         return np.append(by_tag.take(self._source, mode="clip"), by_tag[-1]) if len(by_tag) else by_tag
 

@@ -117,3 +117,16 @@ def divide_rows(matrix: Any, divisors: Array) -> Any:
     each = np.repeat(np.where(divisors > 0, divisors, 1).astype(np.float32), np.diff(matrix.indptr))
     data = (matrix.data / each).astype(np.float32, copy=False)
     return sp.csr_matrix((data, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+
+
+def leading_axes(matrix: Any, n: int, seed: int) -> tuple[Floats, Floats]:
+    """Up to n right singular vectors, as columns, and their singular values.
+
+    It is a randomised SVD (Halko, Martinsson and Tropp, 2011), with three power iterations.
+    """
+    probes = np.random.default_rng(seed).standard_normal((matrix.shape[1], n + 10), np.float32)
+    basis = np.linalg.qr(matrix @ probes)[0]
+    for _ in range(3):
+        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
+    axes, values, _ = np.linalg.svd(matrix.T @ basis, full_matrices=False)
+    return axes[:, :n], values[:n]

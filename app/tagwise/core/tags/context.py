@@ -16,6 +16,8 @@ from tagwise.core.numeric.arrays import Ints, Longs
 from tagwise.core.text.embeddings import NO_VECTOR, Vector
 from tagwise.core.text.passages import Page
 
+WELL_KNOWN = 3
+"""An item with so many savers has tags of its own, so others' posts on other items are not searched."""
 _Found = TypeVar("_Found")
 
 
@@ -33,6 +35,10 @@ class TagCase(NamedTuple):
     """The words as they were written, so far as they are known."""
 
 
+def _same_words(some: Ints, others: Ints) -> bool:
+    return len(some) == len(others) and sorted(some.tolist()) == sorted(others.tolist())
+
+
 class TagContext(NamedTuple):
     case: TagCase
     library: Library
@@ -43,13 +49,19 @@ class TagContext(NamedTuple):
     """The user's posts that have tags, oldest first. Those dated after the request count as the oldest."""
     own_tags: Longs
     """The user's row of the tally of tags."""
+    well_known: bool
+    """Whether the crowd's tags describe the item, and the request has no words but the catalogue's. The searches by
+    meaning, which cost as much as all else, then add under 0.6% of F1@5, so the case is left with no vector."""
     found: dict[Any, Any]
 
     @classmethod
     def of(cls, library: Library, model: ServedModel, case: TagCase) -> "TagContext":
         history = future_first(library.tagged.user_posts[case.user], library.posts.time, case.at)
         own = history, library.vocabulary.user_tags[case.user]
-        return cls(case, library, model, model.standing(library, case.user), library.columns, *own, {})
+        crowded = library.tagged.taggers_of(case.item) >= WELL_KNOWN
+        well_known = crowded and _same_words(case.words, library.catalogue.words[case.item])
+        case = case._replace(vector=NO_VECTOR) if well_known else case
+        return cls(case, library, model, model.standing(library, case.user), library.columns, *own, well_known, {})
 
     def once(self, find: Callable[["TagContext"], _Found]) -> _Found:
         """What a function finds for this request. It runs for the first signal that asks."""

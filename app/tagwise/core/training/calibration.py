@@ -17,8 +17,11 @@ _FIRMNESS = np.array([10.0, 30.0, 30.0])
 _LEAST_SLOPE = 0.1
 
 
-def calibrated(blend: Blend, examples: Sequence[Example], layout: Layout) -> Blend:
-    """By logistic regression on the top of each list, where scores are read. The curve rises, so the order stays."""
+def calibrated(blend: Blend, examples: Sequence[Example], layout: Layout, trust: float = 1.0) -> Blend:
+    """By logistic regression on the top of each list, where scores are read. The curve rises, so the order stays.
+
+    `trust` firms the prior, for a network that was fitted to cases like these.
+    """
     outputs: list[Array] = [np.zeros(0)]
     labels = outputs.copy()
     for example in examples[:: 1 + len(examples) // _MOST_CASES]:
@@ -31,8 +34,8 @@ def calibrated(blend: Blend, examples: Sequence[Example], layout: Layout) -> Ble
 
     def loss(curve: Doubles) -> tuple[float, Doubles]:
         logits, moved = terms @ curve, curve - blend.curve
-        value = np.logaddexp(0, logits).sum() - right @ logits + _FIRMNESS @ moved**2 / 2
-        return value, (expit(logits) - right) @ terms + _FIRMNESS * moved
+        value = np.logaddexp(0, logits).sum() - right @ logits + trust * _FIRMNESS @ moved**2 / 2
+        return value, (expit(logits) - right) @ terms + trust * _FIRMNESS * moved
 
     bounds = (None, None), (_LEAST_SLOPE, None), (_LEAST_SLOPE, None)
     return blend._replace(curve=minimize(loss, blend.curve.astype(float), jac=True, bounds=bounds).x.astype(np.float32))

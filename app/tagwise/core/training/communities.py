@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tagwise.core.numeric.arrays import Doubles, Ints, Longs, Sparse
-from tagwise.core.numeric.matrices import unit_rows
+from tagwise.core.numeric.matrices import leading_axes, unit_rows
 from tagwise.core.training.centroids import centroids_by_tag, largest_first, place_the_rest, sample_of
 from tagwise.core.training.mixture import Mixture, fit_mixture
 
@@ -58,17 +58,8 @@ def find_communities(vectors: Any, count: int | None, seed: int) -> Communities:
 def _reduced(unit: Any, sample: Longs, seed: int) -> Doubles:
     """Project on the sample's leading singular vectors, which keeps the cosines of Eq. 4 as well as any few can."""
     unit = unit[:, np.unique(unit[sample].indices)]
-    points = (unit @ _leading_axes(unit[sample], seed)).astype(np.float64)
+    points = (unit @ leading_axes(unit[sample], DIMENSIONS, seed)[0]).astype(np.float64)
     return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True).clip(1e-12))
-
-
-def _leading_axes(matrix: Any, seed: int) -> Any:
-    """A randomised SVD (Halko, Martinsson and Tropp, 2011), with three power iterations."""
-    probes = np.random.default_rng(seed).standard_normal((matrix.shape[1], DIMENSIONS + 10), np.float32)
-    basis = np.linalg.qr(matrix @ probes)[0]
-    for _ in range(3):
-        basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
-    return np.linalg.svd(matrix.T @ basis, full_matrices=False)[0][:, :DIMENSIONS]
 
 
 def _best_mixture(points: Doubles, count: int | None, seed: int) -> Mixture:

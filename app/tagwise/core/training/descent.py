@@ -14,6 +14,7 @@ from scipy.special import expit
 from tagwise.core.numeric.arrays import Floats
 
 _WARM_UP = 30
+_LEEWAY = 0.6
 
 
 class Batch(NamedTuple):
@@ -50,8 +51,12 @@ Slope = Callable[[Floats, Batch], Floats]
 
 
 def logistic(logits: Floats, batch: Batch) -> Floats:
-    """-Σ w (y log p + (1 - y) log(1 - p)), which makes scores probabilities."""
-    return (expit(logits) - batch.right) * batch.weight  # type: ignore[no-any-return]
+    """-Σ w (y log p + (1 - y) log(1 - p)), which makes scores probabilities.
+
+    A y between 0 and 1 is another network's guess, and draws p no closer than about 0.6 in log-odds.
+    """
+    error, leeway = expit(logits) - batch.right, _LEEWAY * batch.right * (1 - batch.right)
+    return (error - np.clip(error, -leeway, leeway)) * batch.weight  # type: ignore[no-any-return]
 
 
 def listwise(logits: Floats, batch: Batch) -> Floats:

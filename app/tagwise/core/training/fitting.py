@@ -17,7 +17,7 @@ from tagwise.core.training.networks import fit_probabilities, fit_ranking
 
 LEAST_TO_FIT = 400
 """Right answers on shortlists, and as many wrong ones."""
-_CHECKED_ONE_IN = 8
+_CHECKED_ONE_IN, _MOST_CHECKED = 8, 400
 _CLEARLY = 2.5
 """Standard errors. The cases kept aside are few, and a lower bar throws good blends away by chance."""
 
@@ -64,7 +64,7 @@ def _beats(fitted: _Outcome, built_in: _Outcome, probabilities: bool) -> bool:
 def _fit(examples: Sequence[Example], task: _Task, seed: int) -> Fit:
     layout, observed = task.layout, [example for example in examples if example.observed]
     groups = np.unique([example.group for example in observed])
-    aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN].tolist())
+    aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN][:_MOST_CHECKED].tolist())
     fitting = [example for example in examples if example.group not in aside]
     unseen = [example for example in observed if example.group in aside]
     built_in = calibrated(task.built_in, observed, layout)
@@ -84,7 +84,7 @@ def _fit(examples: Sequence[Example], task: _Task, seed: int) -> Fit:
             f"The fitted blend for {task.what} did worse than the built-in weights on held-out posts, so those serve."
         )
         return Fit(built_in, quality, note)
-    return Fit(calibrated(network, unseen, layout), quality | {"weights": "fitted"}, None)
+    return Fit(calibrated(network, unseen, layout, trust=30), quality | {"weights": "fitted"}, None)
 
 
 def fit_tag_blend(examples: Sequence[Example], seed: int) -> Fit:

@@ -12,7 +12,7 @@ _LATEST_SHARE = 0.4
 _FEW_POSTS, _SHARE_OF_FEW = 5000, 0.5
 _MAX_HELD, _MAX_QUIZZED = 60_000, 16_000
 _FOLDS, _FOLDS_BELOW = 3, 300_000
-_STREAM_SHARE, _MAX_STREAMED = 0.1, 5000
+_STREAM_SHARE, _MAX_STREAMED, _STREAM_QUIZZED = 0.1, 5000, 2000
 
 
 class Holdout(NamedTuple):
@@ -20,7 +20,8 @@ class Holdout(NamedTuple):
 
     posts: Ints
     quizzed: Flags
-    """The posts whose tags are predicted: about equally many for each user, or heavy users would decide all."""
+    """The posts whose tags are predicted: about equally many for each user, or heavy users would decide all,
+    and a sample of the stream."""
     streamed: Flags
     """The site's latest public posts, every one of which is held out."""
 
@@ -62,5 +63,6 @@ def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
         user = author[rows]
         # Spread evenly over each user's held-out posts, the last one included.
         spread = later[rows] * quizzed[user] % np.maximum(held[user], 1) < quizzed[user]
-        found.append(Holdout(corpus.post[rows], spread & in_turn[rows], streamed[rows]))
+        sampled = streamed[rows] & (random.random(len(rows)) * streamed.sum() < _STREAM_QUIZZED)
+        found.append(Holdout(corpus.post[rows], spread & in_turn[rows] | sampled, streamed[rows]))
     return found

@@ -18,6 +18,9 @@ _KEPT_WRONG = 5
 _PASSES, _RATE, _LEAST_STEPS = 5, 0.01, 900
 _DECAY = 2000.0
 """Divided by the number of right answers: the fewer there are, the closer the weights stay to their anchor."""
+_IDLE = 0.15
+_TRUSTED = 4000
+"""With more right answers than this, the anchor fades from the starting network towards zero."""
 _FIRST_DECAY = 30_000.0
 """A network that starts from nothing has to serve sites that it has never seen."""
 
@@ -77,6 +80,16 @@ def _random_network(signs: Parameters, lists: Batch, random: np.random.Generator
     return network
 
 
+def _with_fresh_units(network: Parameters, fresh: Parameters) -> Parameters:
+    """Give the units that a network hardly uses random inputs and no output, so that they can learn something."""
+    for depth in range(len(HIDDEN)):
+        onward = np.linalg.norm(network.weights[depth + 1], axis=1)
+        idle = onward < _IDLE * onward.max()
+        network.weights[depth][:, idle], network.biases[depth][idle] = fresh.weights[depth][:, idle], 0
+        network.weights[depth + 1][idle] = 0
+    return network
+
+
 def _sampled_rows(examples: Sequence[Example], layout: Layout, random: np.random.Generator) -> Batch:
     """Lists of one candidate each."""
     parts = []
@@ -112,7 +125,10 @@ def fit_probabilities(examples: Sequence[Example], layout: Layout, start: Blend 
     rows = _sampled_rows(examples, layout, random)
     standard = _Standard.applied_to(rows, least_spread=0.3)
     anchor = standard.network_of(start) if start else Parameters(signs.widths)
-    network = standard.network_of(start) if start else _random_network(signs, rows, random)
+    anchor.vector *= min(1, _TRUSTED / rows.right.sum())
+    network = _random_network(signs, rows, random)
+    if start:
+        network = _with_fresh_units(standard.network_of(start), network)
     schedule = _schedule(rows, _PASSES, 512, _RATE, _DECAY if start else _FIRST_DECAY)
     descend(network, anchor, signs, rows, logistic, schedule, random)
     return standard.blend_of(network, layout)

@@ -16,7 +16,9 @@ from tagwise.core.text.words import split
 from tagwise.core.training.examples import Example
 
 _AS_NEWCOMER = 0.06
-_TAUGHT_POSTS, _TAUGHT_WEIGHT, _THINNED_ROWS = 400, 0.5, 8
+_AMPLE_POSTS = 2000
+"""With fewer to ask about, each post is asked about in more ways."""
+_TAUGHT_POSTS, _TAUGHT_WEIGHT, _THINNED_ROWS, _THINNINGS = 400, 0.5, 3, 8
 _LETTERS = np.array(list("bcdfghjklmnpqrstvwxz"))
 
 
@@ -25,15 +27,15 @@ def observed_example(ranker: TagRanker, group: int, case: TagCase, written: list
     return Example(group, evidence, (tags[:, None] == written).any(1), len(written) - len(case.chosen))
 
 
-def moments(whole: Library, post: int, random: np.random.Generator) -> Iterator[TagCase]:
+def moments(whole: Library, post: int, random: np.random.Generator, thoroughness: float = 1.0) -> Iterator[TagCase]:
     """Before any tag, and after some, with the item or without it; and now and then as someone with no posts."""
     tags, first = random.permutation(whole.posts.tags[post]).tolist(), case_of(whole, post)
     yield first
     if len(tags) > 1 or random.random() < 0.2:
         yield case_of(whole, post, tags[:1], with_item=False)
-    if random.random() < 0.4:
+    if random.random() < 0.4 * thoroughness:
         yield case_of(whole, post, tags[: random.geometric(0.5)], with_item=random.random() < 0.9)
-    if random.random() < _AS_NEWCOMER:
+    if random.random() < _AS_NEWCOMER * thoroughness:
         yield first._replace(user=-1)
 
 
@@ -65,10 +67,10 @@ def _taught(group: int, evidence: Floats) -> Example:
 
 
 def _some_signals(evidence: Floats, random: np.random.Generator) -> Floats:
-    """The best candidates' evidence, each with a random part of its signals silent."""
-    evidence = evidence[:_THINNED_ROWS]
+    """The best candidates' evidence, several times over, with random signals and a few single columns silent."""
+    evidence = evidence[:_THINNED_ROWS].repeat(_THINNINGS, axis=0)
     heard = random.random((len(evidence), len(LAYOUT.signals))) < random.uniform(0.2, 0.8, (len(evidence), 1))
-    return evidence * np.repeat(heard, np.diff(LAYOUT.starts), axis=1)
+    return evidence * np.repeat(heard, np.diff(LAYOUT.starts), axis=1) * (random.random(evidence.shape) < 0.9)
 
 
 def tag_examples(
@@ -82,10 +84,10 @@ def tag_examples(
     written = whole.posts.tags[post].tolist()
     if not written:
         return []
-    cases = list(moments(whole, post, random))
+    cases = list(moments(whole, post, random, min(2.5, max(1, _AMPLE_POSTS / quizzed))))
     examples = [observed_example(ranker, post, case, written) for case in cases]
     if random.random() < _TAUGHT_POSTS / quizzed:
-        examples.append(_taught(post, _some_signals(examples[0].evidence, random)))
+        examples.append(_taught(post, _some_signals(examples[-1].evidence, random)))
         examples += saved_again(ranker, cases[0], post, random) if random.random() < 0.3 else []
         if len(cases[0].words):
             examples.append(_taught(post, observed_example(ranker, post, _strange_page(cases[0], random), []).evidence))

@@ -13,7 +13,7 @@ from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.candidates import SAMPLE, candidates_of, sample_of
 from tagwise.core.tags.word_table import WORDS, WordTable
 from tagwise.core.text.spelling import page_letters
-from tagwise.core.text.words import TEXT
+from tagwise.core.text.words import FAMILY, TEXT
 
 NEAREST = 24
 POSTS_BESIDE_MEANING = 2048
@@ -184,6 +184,21 @@ def _overlap(words: Ints, posts: Ints, own: int, documents: Documents, table: Wo
     for rank, at in enumerate(top):
         nearest[rank], nearness[rank] = posts[at], likeness[at]
     return kept, stems.codes, stems.tables, shares, shared, nearest, nearness  # A named tuple is slow to return.
+
+
+@inlined
+def _has(words: Ragged, row: int, wanted: int) -> bool:
+    start, end = bounds_of(words.spans, row)
+    found = False
+    for position in range(start, end):
+        found |= words.data[np.uint64(position)] >> FAMILY == wanted >> FAMILY
+    return found
+
+
+@inlined
+def post_has(documents: Documents, post: int, word: int) -> bool:
+    """Whether a post or its item has a word of this one's family."""
+    return _has(documents.of_posts, post, word) | _has(documents.of_items, documents.item[post], word)
 
 
 def documents_of(context: TagContext) -> Documents:

@@ -8,7 +8,7 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.numeric.arrays import Ints
 from tagwise.core.numeric.compiling import kernel
-from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.context import WELL_KNOWN, TagContext
 from tagwise.core.text.plain import plain
 
 LEAST_POSTS, MOST_POSTS = 128, 8192
@@ -18,8 +18,6 @@ SAMPLE = 128
 """So many of the latest posts show what all posts have in common."""
 POSTS_AN_ACCOUNT = 2
 """The most neighbours that any one other person may supply."""
-WELL_KNOWN = 3
-"""An item with so many savers has tags of its own, so others' posts on other items are not searched."""
 
 
 class Candidates(NamedTuple):

@@ -2,12 +2,14 @@
 
 from tagwise.core.blend.layout import Layout
 from tagwise.core.tags.signals import (
+    affinity,
     centroids,
     co_occurrence,
     focus,
     frequency,
     item,
     keywords,
+    kindred_names,
     latent,
     lookalikes,
     mentions,
@@ -54,6 +56,8 @@ LAYOUT = Layout(
         nameability.SIGNAL,
         centroids.SIGNAL,
         tag_names.SIGNAL,
+        kindred_names.SIGNAL,
+        affinity.SIGNAL,
         statistics.SIGNAL,
     ]
 )

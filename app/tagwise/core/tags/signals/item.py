@@ -18,7 +18,7 @@ _MOST_TAGS = 600
 
 @kernel
 def _count_uses(board: Board, tally: Longs, savers: int) -> None:
-    """Each tag's uses on the item, against its savers and against its leading tag. The rarest are left out."""
+    """Each tag's uses on the item, against its savers, its leading tag and its other savers. The rarest are dropped."""
     top = 1
     for packed in tally:
         top = max(top, packed & COUNT)
@@ -28,6 +28,7 @@ def _count_uses(board: Board, tally: Longs, savers: int) -> None:
         if uses >= least:
             tag = entry(board, packed >> 32)
             tag.item_share, tag.item_lead = uses / (savers + 1), uses / (top + 1)
+            tag.item_odds = uses / (max(savers - uses, 0) + 1)
     common(board).item_posts, common(board).item_agreement = savers, top / max(savers, 1)
 
 
@@ -91,6 +92,7 @@ SIGNAL = Signal(
     [
         Column("item_share", 30, 0.8, ON_ITEM),
         Column("item_lead", 10, 0.1, ON_ITEM),
+        Column("item_odds", 1, 0, ON_ITEM),
         Column("item_posts", 1),
         Column("item_agreement", 3),
         Column("item_familiar", 20, 0.3, ON_ITEM),

@@ -1,24 +1,12 @@
 """Whether a tag's posts tend to name it. `haskell` is unlikely on a page that does not say so, and `article` is not."""
 
-import numpy as np
-
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
-from tagwise.core.tags.nearby.by_words import Documents, documents_of
+from tagwise.core.tags.nearby.by_words import Documents, documents_of, post_has
 from tagwise.core.tags.nearby.members import members_of
-from tagwise.core.text.words import FAMILY
-
-
-@inlined
-def _has(words: Ragged, row: int, wanted: int) -> bool:
-    start, end = bounds_of(words.spans, row)
-    found = False
-    for position in range(start, end):
-        found |= words.data[np.uint64(position)] >> FAMILY == wanted >> FAMILY
-    return found
 
 
 @kernel
@@ -33,14 +21,14 @@ def _count(
             post, whole = members[at, member], True
             for position in range(start, end):
                 word = names.data[position]
-                whole &= _has(documents.of_posts, post, word) | _has(documents.of_items, documents.item[post], word)
+                whole &= post_has(documents, post, word)
             named += whole
         share = (named + 0.5) / (sizes[at] + 1)
         records[at].named_as_usual, records[at].needs_naming = (share, 0.0) if parts[at] > 0.99 else (0.0, share)
 
 
 def _describe(context: TagContext, tags: Ints, records: Array, parts: Floats) -> None:
-    if len(context.case.words):
+    if len(context.case.words) and not context.well_known:
         names = context.library.lexicon.phrases.words
         _count(tags, records, parts, *members_of(context, tags), names, documents_of(context))
 

@@ -42,7 +42,8 @@ def _by_words(posts: Ints, overlap: Overlap, documents: Documents, length: int) 
     gram, scales = np.zeros((len(posts) + 1, len(posts)), np.float32), np.empty(len(posts), np.float32)
     for one in range(len(posts)):
         scales[one] = min(brevity(lengths[one], length), 1)
-        gram[one, one] = 1 + PENALTY
+        # Others' posts may hold words that the user's lack, and so more than the whole of the request's weight.
+        gram[one, one] = max(1, weight_of(shared[one], overlap.shares) * scales[one] ** 2) + PENALTY
         gram[-1, one] = weight_of(shared[one], overlap.shares) * scales[one]
         for other in range(one):
             both = weight_of(shared[one] & shared[other], overlap.shares)
@@ -114,7 +115,7 @@ def _fit(context: TagContext) -> tuple[Ints, Floats]:
 
 
 def _gather(context: TagContext, board: Board) -> None:
-    if len(context.case.words) or len(context.case.vector):
+    if (len(context.case.words) or len(context.case.vector)) and not context.well_known:
         _predict(board, context.posts, *context.once(_fit))
 
 

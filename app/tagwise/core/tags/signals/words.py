@@ -13,6 +13,8 @@ from tagwise.core.numeric.arrays import (
 )
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.tags.context import TagContext
+from tagwise.core.tags.nearby.by_words import Documents, documents_of, post_has
+from tagwise.core.tags.nearby.members import members_of
 from tagwise.core.tags.word_table import WORDS, WordTable
 from tagwise.core.text.quoting import quoted_word
 from tagwise.core.text.words import TEXT
@@ -91,8 +93,20 @@ def _best_words(tags: Ints, words: Ints, table: WordTable) -> Ints:
     return found
 
 
+@kernel
+def _still_shown(stems: Ints, members: Array, sizes: Ints, documents: Documents) -> Ints:
+    """Only the stems that a live post with their tag has. The table may have the others from withdrawn posts."""
+    for at, stem in enumerate(stems):
+        shown = False
+        for post in members[at, : sizes[at]]:
+            shown |= post_has(documents, post, stem << 2)
+        stems[at] = stem if shown else -1
+    return stems
+
+
 def _name_word(context: TagContext, tags: Ints, _: Array) -> list[str | None]:
-    codes = _best_words(tags, context.case.words, context.model[WORDS]).tolist()
+    stems = _best_words(tags, context.case.words, context.model[WORDS])
+    codes = _still_shown(stems, *members_of(context, tags), documents_of(context)).tolist()
     words = {code: quoted_word(context.case.page, code) for code in set(codes)}
     return [words[code] and f"Goes with “{words[code]}” on this site" for code in codes]
 
