@@ -1,5 +1,6 @@
 """Fits a blend to examples, and keeps it only if it beats the built-in one on examples that it has not seen."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -62,9 +63,10 @@ def _beats(fitted: _Outcome, built_in: _Outcome, probabilities: bool) -> bool:
 
 
 def _fit(examples: Sequence[Example], task: _Task, seed: int) -> Fit:
-    layout, observed = task.layout, [example for example in examples if example.observed]
+    layout, observed = task.layout, [example for example in examples if example.observed and example.whole]
     groups = np.unique([example.group for example in observed])
-    aside = set(np.random.default_rng(seed).permutation(groups)[::_CHECKED_ONE_IN][:_MOST_CHECKED].tolist())
+    checked = min(math.ceil(len({example.group for example in examples}) / _CHECKED_ONE_IN), _MOST_CHECKED)
+    aside = set(np.random.default_rng(seed).permutation(groups)[:checked].tolist())
     fitting = [example for example in examples if example.group not in aside]
     unseen = [example for example in observed if example.group in aside]
     built_in = calibrated(task.built_in, observed, layout)

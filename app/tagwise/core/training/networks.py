@@ -13,8 +13,6 @@ from tagwise.core.training.examples import Example
 
 HIDDEN = (64, 32)
 _CONTEXT_UNITS = 8
-_KEPT_WRONG = 5
-"""A wrong tag at rank r of its shortlist is kept with the chance 5 / r, and weighs its inverse. Most are plain."""
 _PASSES, _RATE, _LEAST_STEPS = 5, 0.01, 900
 _DECAY = 2000.0
 """Divided by the number of right answers: the fewer there are, the closer the weights stay to their anchor."""
@@ -33,7 +31,7 @@ class _Standard(NamedTuple):
 
     @classmethod
     def applied_to(cls, lists: Batch, least_spread: float) -> "_Standard":
-        step = 1 + lists.right.size // 100_000
+        step = 1 + lists.right.size // 30_000
         sample = lists.inputs[::step][lists.weight[::step] > 0]
         standard = cls(sample.mean(0, np.float64).astype("f4"), sample.std(0, np.float64).astype("f4") + least_spread)
         lists.inputs[:] -= standard.mean
@@ -73,8 +71,12 @@ def _random_network(signs: Parameters, lists: Batch, random: np.random.Generator
     for weights, sign in zip(network.weights, signs.weights, strict=True):
         drawn = random.standard_normal(weights.shape) / len(weights) ** 0.5
         weights[:] = np.where(sign == 0, drawn, 0.3 * np.abs(drawn) * np.nan_to_num(sign))
-    real = lists.inputs[lists.weight > 0]
-    network.weights[0][real.min(0) == real.max(0)] = 0
+    real = (lists.weight > 0)[..., None]
+    lowest, highest = (
+        lists.inputs.min((0, 1), where=real, initial=np.inf),
+        lists.inputs.max((0, 1), where=real, initial=-np.inf),
+    )
+    network.weights[0][lowest == highest] = 0
     network.weights[-1][:] *= np.where(signs.weights[-1], 1, 0.3)
     network.biases[-1][:] = np.log((lists.right * lists.weight).sum() / lists.weight.sum())
     return network
@@ -92,13 +94,13 @@ def _with_fresh_units(network: Parameters, fresh: Parameters) -> Parameters:
 
 def _sampled_rows(examples: Sequence[Example], layout: Layout, random: np.random.Generator) -> Batch:
     """Lists of one candidate each."""
-    parts = []
-    for example in examples:
-        chance = np.where(example.right == 1, 1, np.minimum(1, _KEPT_WRONG / np.arange(1, len(example.right) + 1)))
-        kept = np.flatnonzero(random.random(len(chance)) < chance)
-        parts.append((example.evidence[kept], example.right[kept], example.weight / chance[kept]))
-    evidence, right, weight = (np.concatenate(part, dtype=np.float32) for part in zip(*parts, strict=True))
-    return Batch(inputs_of(evidence, layout)[:, None], right[:, None], weight[:, None])
+    sampled = [example.sampled(random) for example in examples]
+    right = np.concatenate([example.right for example in sampled], dtype=np.float32)
+    weight = np.concatenate([example.weight for example in sampled], dtype=np.float32)
+    inputs = np.concatenate([example.evidence for example in sampled])
+    for part in np.array_split(inputs, 1 + len(inputs) // 4096):  # In place, since it is the largest array of a fit.
+        part[:] = inputs_of(part, layout)
+    return Batch(inputs[:, None], right[:, None], weight[:, None])
 
 
 def _padded_lists(examples: Sequence[Example], layout: Layout) -> Batch:

@@ -16,6 +16,8 @@ from tagwise.core.text.words import split
 from tagwise.core.training.examples import Example
 
 _AS_NEWCOMER = 0.06
+_WHOLE_POSTS = 600
+"""About so many keep their whole shortlists, on which a fit can be checked."""
 _AMPLE_POSTS = 2000
 """With fewer to ask about, each post is asked about in more ways."""
 _TAUGHT_POSTS, _TAUGHT_WEIGHT, _THINNED_ROWS, _THINNINGS = 400, 0.5, 3, 8
@@ -91,4 +93,4 @@ def tag_examples(
         examples += saved_again(ranker, cases[0], post, random) if random.random() < 0.3 else []
         if len(cases[0].words):
             examples.append(_taught(post, observed_example(ranker, post, _strange_page(cases[0], random), []).evidence))
-    return examples
+    return examples if random.random() < _WHOLE_POSTS / quizzed else [each.sampled(random) for each in examples]
