@@ -36,6 +36,8 @@ def moments(whole: Library, post: int, random: np.random.Generator, thoroughness
     if len(tags) > 1 or random.random() < 0.2:
         yield case_of(whole, post, tags[:1], with_item=False)
     if random.random() < 0.4 * thoroughness:
+        if random.random() < 0.5:  # People tend to begin with the broadest tag, or with the first suggestion.
+            tags.sort(key=whole.vocabulary.uses.item, reverse=True)
         yield case_of(whole, post, tags[: random.geometric(0.5)], with_item=random.random() < 0.9)
     if random.random() < _AS_NEWCOMER * thoroughness:
         yield first._replace(user=-1)
