@@ -32,7 +32,6 @@ def main(
     work: Annotated[Path | None, typer.Option(help="Keep generated files and databases here, and reuse them.")] = None,
     output: Annotated[Path, typer.Option(help="The JSON file that figures are added to.")] = Path("benchmarks.json"),
     report: Annotated[bool, typer.Option("--report", help="Measure nothing, and print the saved figures.")] = False,
-    page: Annotated[Path | None, typer.Option(exists=True, help="Put the tables into this Markdown page.")] = None,
 ) -> None:
     """Time Tagwise beside its peers, on loopback. Progress goes to standard error and the tables to standard output."""
     results, failures = Results(output), []
@@ -52,10 +51,7 @@ def main(
             results.begin_run(seconds, postgres and postgres.version())
             servers = [postgres if kind == "postgresql" else None for kind in kinds]
             failures = measure(data, servers, parts, seconds, work, results)
-    text = tables.report(results)
-    print(text)
-    if page:
-        tables.write_into(page, text)
+    print(tables.report(results))
     if failures:
         sys.exit(f"These parts failed: {'; '.join(failures)}")
 

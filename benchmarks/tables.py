@@ -1,13 +1,11 @@
 """The results as Markdown. What was not measured is left out, or shown as a dash."""
 
 from itertools import product
-from pathlib import Path
 
 from benchmarks.results import Results
 from benchmarks.targets import Comparison, comparisons
 
 DATABASES = {"postgresql": "PostgreSQL", "sqlite": "SQLite"}
-START, END = "<!-- results -->", "<!-- end of results -->"
 SIZING = {
     "Import, s": ("import", "seconds"),
     "Import, MB": ("import", "peak_mb"),
@@ -36,11 +34,6 @@ def report(results: Results) -> str:
         _by_site("Other commands, seconds / peak MB", results, sites, ["commands", "evaluate"], ("seconds", "peak_mb")),
     ]
     return "\n\n".join(filter(None, sections))
-
-
-def write_into(page: Path, text: str) -> None:
-    before, rest = page.read_text().split(START)
-    page.write_text(f"{before}{START}\n{text}\n{END}{rest.split(END)[1]}")
 
 
 def _machine(results: Results) -> str:

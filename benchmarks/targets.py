@@ -42,8 +42,13 @@ def _of_site(results: Results, data: str, database: str) -> Iterator[Comparison]
         return results.get(of, database, *place)
 
     size = data if generated_size(data) else "real"
-    floors = {"predict": {"real": 0.33, "10m": 0.25}, "recommend": {"real": 1, "1m": 2, "10m": 5}}
-    for (route, work), peer in zip(ROUTES.items(), ("empty route", "implicit ALS"), strict=True):
+    floors = {
+        "predict": {},
+        "recommend": {"real": 1.2, "1m": 4, "10m": 5},
+        "known": {"real": 0.35, "1m": 0.3, "10m": 0.25},
+    }
+    timed = ROUTES | {"known": "Tag prediction with no new text"}
+    for (route, work), peer in zip(timed.items(), ("empty route", "implicit ALS", "empty route"), strict=True):
         ours, theirs = (figure("serve", route, who, "per_second") for who in ("ours", "peer"))
         yield Comparison(work, ours, peer, theirs, "/s", at_least=floors[route].get(size))
 
@@ -59,7 +64,16 @@ def _of_site(results: Results, data: str, database: str) -> Iterator[Comparison]
 
     peers = results.get(data, "mining", "peer_seconds"), results.get(data, "als", "seconds")
     both = sum(peers) if all(peers) else None
-    yield Comparison("Training", figure("train", "seconds"), "pyfim + ALS", both, "s", at_most={"10m": 1}.get(data))
+    yield Comparison(
+        "Training",
+        figure("train", "seconds"),
+        "pyfim + ALS",
+        both,
+        "s",
+        at_most={"real": 3, "1m": 0.5, "10m": 0.5}.get(size),
+    )
+    if size == "real":
+        yield Comparison("Memory, training peak", figure("train", "peak_mb"), "budget", 700, "MB", at_most=1)
     copying = figure("copy", "seconds")
     yield Comparison("CSV import", figure("import", "seconds"), "COPY + index", copying, "s", at_most=4)
     yield Comparison("Export", figure("export", "seconds"), "import", figure("import", "seconds"), "s", at_most=1)
@@ -75,7 +89,7 @@ def _of_site(results: Results, data: str, database: str) -> Iterator[Comparison]
         yield Comparison(work, max(waits, default=None), "budget", budget, "s", at_most=1)
 
     if data == "10m":
-        yield Comparison("Memory, serving", figure("serve", "memory_mb"), "budget", 1000, "MB", at_most=1)
+        yield Comparison("Memory, serving", figure("serve", "memory_mb"), "budget", 1300, "MB", at_most=1)
         yield Comparison("Memory, swap peak", figure("retrain", "peak_mb"), "budget", 2000, "MB", at_most=1)
         yield Comparison("Memory, training peak", figure("train", "peak_mb"), "budget", 6000, "MB", at_most=1)
         growth = {

@@ -67,12 +67,12 @@ def visits(data: DataSet, count: int = 20_000, heaviest: bool = False) -> list[V
     ]
 
 
-def predictions(some: list[Visit], **extra: Any) -> list[Request]:
+def predictions(some: list[Visit], new_titles: bool = True, **extra: Any) -> list[Request]:
     """A quarter are about an item that nobody has posted, and two thirds have one or two tags chosen already."""
     requests = []
     for number, visit in enumerate(some):
         body = {"item": visit.item, "tags": visit.tags[: number % 3]}
-        if number % 4 == 0:
+        if new_titles and number % 4 == 0:
             body |= {"item": f"https://new.example.org/{number}", "title": visit.title or " ".join(visit.tags)}
         requests.append(Request("POST", f"{visit.home}/tags/predict", body | extra))
     return requests

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import time
+from functools import partial
 
 import httpx
 
@@ -26,7 +27,7 @@ def serve(site: Site, seconds: int) -> dict:
     with Server(site.url, "--no-worker") as server:
         figures = {"startup_seconds": time.perf_counter() - start}
         with peer_server(site.data) as peer:
-            for route, requests_of in MAIN_ROUTES.items():
+            for route, requests_of in (MAIN_ROUTES | {"known": partial(predictions, new_titles=False)}).items():
                 requests = requests_of(usual)
                 figures[route] = {}
                 for name, url in (("ours", server.url), ("peer", peer)):
