@@ -110,6 +110,8 @@ def _writes(send: Send, some: list[Visit]) -> None:
     send(f"POST /users/{{user}}/posts/batch ({BATCH})", {"posts": posts})
     send(f"PUT /users/{{user}}/posts ({BATCH})", {"posts": [post | {"tags": post["tags"][1:]} for post in posts]})
     send(f"POST /posts/batch ({BATCH})", {"posts": [post | {"user": WRITER.split("/")[-1]} for post in posts]})
+    send("PUT /users/{user}/rejections", posts[0])
+    send("DELETE /users/{user}/rejections", item=posts[0]["item"])
     for route in ("/users/{user}/dismissals", "/items/hidden"):
         send(f"PUT {route}", item=some[0].item)
         send(f"DELETE {route}", item=some[0].item)
@@ -143,6 +145,8 @@ def _rare_changes(send: Send, some: list[Visit]) -> None:
     send("DELETE /admin/sites/{site}", id=send("POST /admin/sites", {"site": "benchmark"})["site"])
     first, second = list(dict.fromkeys(visit.tags[0] for visit in some))[:2]
     send("DELETE /admin/tags/merges/{id}", id=send("POST /admin/tags/merge", {"tags": [first], "into": second})["id"])
+    for official in {"tags": [{"tag": first, "description": second}]}, {}:
+        send("PUT /admin/vocabulary", official)
     models = [model for model in send("GET /admin/models")["models"] if model["available"]]
     if len(models) > 1:
         send("POST /admin/models/rollback")

@@ -47,7 +47,7 @@ def test_a_write_and_a_delete_show_in_the_next_answer(api, user):
     assert api.profile(name)["tag_count"] == 2
     assert api.users(name)["users"] == [{"user": name, "posts": 1, "tag_count": 2, "granularity": "canonical"}]
     api.delete_post(name, "an item")
-    assert api.related_tags("quokka") == {"posts": 0, "tags": []}
+    assert api.related_tags("quokka") == {"posts": 0, "sampled": None, "tags": []}
     assert api.users(name)["total"] == api.profile(name)["tag_count"] == 0
 
 
