@@ -91,7 +91,7 @@ def _plan(
     dry_run: bool,
 ) -> tuple[Plan, ImportSummary]:
     left_out = withdrawals.respect_withdrawals(connection, state["salt"], since)
-    plan = plan_import(connection, lambda kind: state[f"next_{kind}"], has_gaps=left_out > 0)
+    plan = plan_import(connection, state["salt"], lambda kind: state[f"next_{kind}"], has_gaps=left_out > 0)
     summary = _summary(plan, bench, reports, dry_run)
     if left_out:
         _note_left_out(reports, left_out)

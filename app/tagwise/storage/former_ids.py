@@ -29,8 +29,16 @@ def remember(connection: sa.Connection, counter: Counter, forgotten: Sequence[sa
 def recall(write: Write, counter: Counter, names: Collection[str]) -> dict[str, int]:
     if not names or counter not in ("tag", "item") or write.state["active_model"] is None:
         return {}
-    wanted = {_digest(write.state["salt"], counter, name): name for name in names}
-    return {wanted[digest]: id for digest, id in dialects.where_among(write.connection, _IDS, digest=wanted)}
+    return find(write.connection, write.state["salt"], counter, names)
+
+
+def find(connection: sa.Connection, salt: str, counter: Counter, names: Collection[str]) -> dict[str, int]:
+    wanted = {_digest(salt, counter, name): name for name in names}
+    return {wanted[digest]: id for digest, id in dialects.where_among(connection, _IDS, digest=wanted)}
+
+
+def any_kept(connection: sa.Connection) -> bool:
+    return connection.execute(_IDS.limit(1)).first() is not None
 
 
 def expire(write: Write) -> None:

@@ -10,9 +10,12 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from tagwise import limits
+from tagwise.storage import former_ids
 from tagwise.storage.importing.staging import analyse, create
 from tagwise.storage.importing.workbench import too_many_tags
 from tagwise.storage.revisions import Counter
+
+_NAMES_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,15 @@ class Plan:
     """Of the import's posts, once it is carried out."""
 
 
-def plan_import(connection: sa.Connection, next_id: Callable[[Counter], int], has_gaps: bool = False) -> Plan:
+def plan_import(
+    connection: sa.Connection, salt: str, next_id: Callable[[Counter], int], has_gaps: bool = False
+) -> Plan:
     """Leaves the tables `import_<kind>_ids`, `import_news`, `import_edits`, `import_entry_edits` and
     `import_retagged`. `has_gaps` says that staged rows have been left out."""
     new: dict[Counter, int] = {}
 
     def assign(kind: Counter, stored: str, where: str = "true") -> None:
-        new[kind] = _assign_ids(connection, kind, stored, where, next_id(kind), has_gaps)
+        new[kind] = _assign_ids(connection, salt, kind, stored, where, next_id(kind), has_gaps)
 
     assign("user", "LEFT JOIN users t ON t.name = s.name")
     assign("item", "LEFT JOIN items t ON t.name = s.name")
@@ -77,16 +82,36 @@ def _fill(connection: sa.Connection, table: str, columns: str, query: str | None
     analyse(connection, table)
 
 
-def _assign_ids(connection: sa.Connection, kind: Counter, stored: str, where: str, first: int, has_gaps: bool) -> int:
-    """Give each code its stored id or else the next new one, and count the new."""
+def _assign_ids(
+    connection: sa.Connection, salt: str, kind: Counter, stored: str, where: str, first: int, has_gaps: bool
+) -> int:
+    """Give each code its stored id, else its former one, else the next new one, and count the new."""
     if first == 0 and not has_gaps:
         query = f"SELECT code, code, true FROM import_{kind}s"  # Nothing of the kind was ever stored.
     else:
+        known = "t.id"
+        if kind in ("item", "tag") and former_ids.any_kept(connection):
+            _find_former_ids(connection, salt, kind, stored)
+            known, stored = "coalesce(t.id, f.id)", f"{stored} LEFT JOIN import_former_{kind}s f ON f.code = s.code"
         query = f"""
-            SELECT s.code, coalesce(t.id, {first - 1} + count(*) FILTER (WHERE t.id IS NULL) OVER earlier), t.id IS NULL
+            SELECT s.code, coalesce({known}, {first - 1} + count(*) FILTER (WHERE {known} IS NULL) OVER earlier),
+                t.id IS NULL
             FROM import_{kind}s s {stored} WHERE {where} WINDOW earlier AS (ORDER BY s.code ROWS UNBOUNDED PRECEDING)"""
     _fill(connection, f"import_{kind}_ids", "code INTEGER, id INTEGER, fresh BOOLEAN", query)
-    return count(connection, f"import_{kind}_ids WHERE fresh")
+    return count(connection, f"import_{kind}_ids WHERE id >= {first}")
+
+
+def _find_former_ids(connection: sa.Connection, salt: str, kind: Counter, stored: str) -> None:
+    table, after = f"import_former_{kind}s", -1
+    create(connection, table, "code INTEGER, id INTEGER")
+    unstored = f"""SELECT s.name, s.code FROM import_{kind}s s {stored}
+        WHERE t.id IS NULL AND s.code > :after ORDER BY s.code LIMIT {_NAMES_AT_ONCE}"""
+    while codes := {name: code for name, code in connection.execute(sa.text(unstored), {"after": after})}:
+        found = former_ids.find(connection, salt, kind, codes)
+        if pairs := ", ".join(f"({codes[name]}, {id})" for name, id in found.items()):
+            connection.exec_driver_sql(f"INSERT INTO {table} VALUES {pairs}")
+        after = max(codes.values())
+    analyse(connection, table)
 
 
 def _compare_posts(connection: sa.Connection, any_known: bool) -> None:
