@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from tagwise.core.engine import Engine
@@ -11,8 +12,10 @@ from tagwise.core.insight.related import related_tags
 from tagwise.core.insight.rules import list_rules
 from tagwise.core.insight.search import list_tags
 from tagwise.core.items.queries import ItemFilter, SimilarQuery
+from tagwise.core.library import retagging
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
+from tagwise.core.numeric.arrays import NO_IDS
 from tagwise.sample.bookmarks import generate_sample
 from tests.core.support import DAY, HEAVY, NOW, Site, learn, recommend, suggest, tags_of, with_built_in_weights
 
@@ -140,3 +143,13 @@ def test_a_hidden_item_is_named_in_no_reason():
     for strategy in "blend", "recency":
         assert "withdrawn" not in str(recommend(engine, "a", strategy=strategy))
     assert "withdrawn" not in str(recommend(engine, None, items=["withdrawn"]))
+
+
+def test_of_two_spellings_on_a_post_the_same_stays_whichever_was_written_first_in_private():
+    def shown(first, second):
+        site = Site([LiteralPost("keeper", "hush", [first], private=True), LiteralPost("a", "page", [second, first])])
+        retagged, both = site.rebuilt(), retagging.Taggings(np.array([1, 1]), np.array([0, 1]))
+        retagging.adopt(retagged, retagging.prepare(retagged, both, retagging.Taggings(NO_IDS, NO_IDS)))
+        return {library.vocabulary.spell(0, -1) for library in (site.library, site.rebuilt(), retagged)}
+
+    assert len(shown("Recipes", "RECIPES") | shown("RECIPES", "Recipes")) == 1

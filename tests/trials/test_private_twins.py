@@ -146,6 +146,7 @@ def guess_what_was_private_at_a_training(twins):
         twins.write("erase_user", person, None, None)
     twins.knowing.stop()
     twins.knowing.start()
+    guess(OTHERS[0], True)
     guess(OTHERS[1], False)
     for person in OTHERS:
         twins.write("erase_user", person, None, None)

@@ -10,7 +10,7 @@ from tagwise.core.model.served import ServedModel
 from tagwise.core.model.stored import StoredModel
 from tagwise.core.tags.signals import LAYOUT as TAG_LAYOUT
 
-_REVISION = 2
+_REVISION = 3
 """Raise it when stored values change their meaning and keep their names."""
 
 LAYOUTS = {"tag_blend": TAG_LAYOUT, "item_blend": ITEM_LAYOUT}

@@ -27,8 +27,8 @@ Optionals = Sequence[str | None]
 
 
 @bulk_kernel
-def _by_post(post: Ints, spelling: Ints, tag_of: Ints, posts: int) -> tuple[Ints, Ints]:
-    """Each post's number of distinct tags, and one spelling of each, in order of post and tag."""
+def _by_post(post: Ints, spelling: Ints, tag_of: Ints, codes: Longs, posts: int) -> tuple[Ints, Ints]:
+    """Each post's number of distinct tags, and of each the spelling with the lowest code, in order of post and tag."""
     ends = np.zeros(posts + 1, np.int64)
     for id in post:
         ends[id + 1] += 1
@@ -43,18 +43,19 @@ def _by_post(post: Ints, spelling: Ints, tag_of: Ints, posts: int) -> tuple[Ints
     for id in range(posts):
         first = kept
         for at in range(start, ends[id]):
-            kept = _insert(placed, first, kept, placed[at], tag_of)
+            kept = _insert(placed, first, kept, placed[at], tag_of, codes)
         lengths[id], start = kept - first, ends[id]
     return lengths, placed[:kept]
 
 
 @bulk_kernel
-def _insert(spellings: Ints, first: int, end: int, spelling: int, tag_of: Ints) -> int:
+def _insert(spellings: Ints, first: int, end: int, spelling: int, tag_of: Ints, codes: Longs) -> int:
     at = end
     while at > first and tag_of[spellings[at - 1]] > tag_of[spelling]:
         at -= 1
     if at > first and tag_of[spellings[at - 1]] == tag_of[spelling]:
-        spellings[at - 1] = min(spellings[at - 1], spelling)
+        if codes[spelling] < codes[spellings[at - 1]]:
+            spellings[at - 1] = spelling
         return end
     for position in range(end, at, -1):
         spellings[position] = spellings[position - 1]
@@ -159,7 +160,7 @@ class LibraryBuilder:
         self._tagged, self._spelled = [], []
         if post.max(initial=-1) >= len(self._posts.user) or (tag_of[spelling] < 0).any():
             raise ValueError("a tagging refers to a post or spelling that was not added")
-        lengths, spellings = _by_post(post, spelling, tag_of, len(self._posts.user))
+        lengths, spellings = _by_post(post, spelling, tag_of, self._lexicon.spellings.codes, len(self._posts.user))
         del post, spelling
         variants = np.flatnonzero(self._lexicon.variant[spellings])
         owners = offsets(lengths).searchsorted(variants, "right") - 1

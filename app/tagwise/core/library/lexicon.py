@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.library.names import Names, Texts
+from tagwise.core.library.names import Names
 from tagwise.core.library.phrases import PhraseIndex, Phrases
 from tagwise.core.library.pool import Pool, Ragged, grown, row_of
 from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs
@@ -41,7 +41,7 @@ class Lexicon:
     def __init__(self) -> None:
         self.tags = Names()
         """Each tag's folded name."""
-        self.spellings = Texts()
+        self.spellings = Names()
         self.tag_of: Ints = np.zeros(0, np.int32)
         """The tag of each spelling."""
         self.spellings_of = Pool(np.int32)

@@ -27,7 +27,7 @@ from tagwise.core.library.timelines import link, timelines_of
 from tagwise.core.library.vectors import ITEM, NONE, POST, TAG, Vectors
 from tagwise.core.library.views import Views
 from tagwise.core.library.vocabulary import Curation, Vocabulary
-from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, offsets
+from tagwise.core.numeric.arrays import Array, Doubles, Flags, Ints, Longs, offsets
 from tagwise.core.text.addresses import page_address
 from tagwise.core.text.folding import fold
 from tagwise.core.text.passages import Page, tag_page
@@ -159,9 +159,7 @@ class Library:
         spelling_ids: Sequence[int] = (),
     ) -> None:
         catalogue, address = self.catalogue, page_address(name)
-        catalogue.cover(id + 1)
-        self.items.cover(len(catalogue.listed))
-        self.savers = grown(self.savers, len(catalogue.listed))
+        self._cover_item(id)
         catalogue.titles.put(id, title)
         catalogue.words[id] = split(title, address, text)
         self.vectors.note(ITEM, id, Page(title, name, text))
@@ -172,6 +170,19 @@ class Library:
         catalogue.listed[id], catalogue.hidden[id] = catalogued, hidden
         page = self._elect(self.items.put(id, name, address))
         self.stream.date(page, self.items.codes.item(page))
+
+    def _cover_item(self, id: int) -> None:
+        self.catalogue.cover(id + 1)
+        self.items.cover(len(self.catalogue.listed))
+        self.savers = grown(self.savers, len(self.catalogue.listed))
+
+    def recall_pages(self, learned: Longs) -> None:
+        """Give withdrawn pages the ids that a model knows. Else the private variants that remain would choose."""
+        last = int(np.flatnonzero(learned).max(initial=0))
+        self._cover_item(last)
+        for page in self.items.recall(learned):
+            self._elect(page)
+        self.stream.date(last, self.items.codes.item(last))
 
     def put_spelling(self, id: int, tag: int, text: str) -> None:
         self.lexicon.put(id, tag, text)
@@ -210,6 +221,7 @@ class Library:
         """`item` is the address as written. A post that names an unknown id is refused, and changes nothing."""
         spellings = np.sort(np.asarray(spelling_ids, np.int32))
         self._check(id, user, item, time, spellings)
+        spellings = spellings[self.lexicon.spellings.codes[spellings].argsort()]
         words = split(title, None, text)
         self._take_out(id)
         posts, page = self.posts, self.items.page_of.item(item)
@@ -259,6 +271,8 @@ class Library:
         catalogue.listed[variants] = catalogue.hidden[variants] = False
         catalogue.listed[elected] = catalogue.entered[elected]
         catalogue.hidden[elected] = catalogue.barred[variants].any()
+        if not len(self.items.addresses.pool[elected]):
+            catalogue.words[elected] = split(None, self.items.address_of(elected), None)
         if elected != page:
             for post in np.flatnonzero((posts.item == page) & (posts.user >= 0)).tolist():
                 self._count(post, -1)

@@ -11,7 +11,7 @@ import numpy as np
 
 from tagwise.core.library.names import Texts
 from tagwise.core.numeric.arrays import NO_IDS, Flags, Ints, Longs, lengthened
-from tagwise.core.text.addresses import code_of, page_code
+from tagwise.core.text.addresses import code_of, page_address, page_code
 
 
 class Pages:
@@ -22,6 +22,7 @@ class Pages:
         self.page_of: Ints = np.zeros(0, np.int32)
         self.variants: dict[int, list[int]] = {}
         """The addresses of each page that has several."""
+        self._learned: Longs = np.zeros(0, np.int64)
         self._shown: Ints = np.zeros(0, np.int32)
         self._sorted_codes, self._sorted_ids = np.zeros(0, np.int64), np.zeros(0, np.int32)
         self._later: dict[int, int] = {}
@@ -51,13 +52,36 @@ class Pages:
         """Learn an address, and return its page."""
         if not len(self.addresses.pool[id]):
             self.addresses.put(id, name)
-            code = self.codes[id] = code_of(page_address)
-            if (page := self.with_code(code)) < 0:
-                self._later[code] = id
-            else:
-                self.page_of[id] = page
-                self.variants.setdefault(page, [page]).append(id)
+            if (code := code_of(page_address)) != self.codes.item(id):
+                self._join(id, code)
         return self.page_of.item(id)
+
+    def _join(self, id: int, code: int) -> None:
+        self.codes[id] = code
+        if (page := self.with_code(code)) < 0:
+            self._later[code] = id
+        else:
+            self.page_of[id] = page
+            self.variants.setdefault(page, [page]).append(id)
+
+    def recall(self, learned: Longs) -> list[int]:
+        """Take the code that a model has for each id, or 0. Return the pages that it knows by another id than theirs.
+
+        An id whose address is no longer stored joins its page without one, as if a private post had kept it.
+        """
+        self._learned, ids = learned, np.flatnonzero(learned)
+        missing = ids[self.codes[ids] == 0]
+        alone = self.with_codes(learned[missing]) < 0
+        self.codes[missing] = learned[missing]
+        self._later.update(zip(learned[missing[alone]].tolist(), missing[alone].tolist(), strict=True))
+        for id in missing[~alone].tolist():
+            self._join(id, learned.item(id))
+        pages: list[int] = np.unique(self.page_of[ids[self.page_of[ids] != ids]]).tolist()
+        return pages
+
+    def address_of(self, page: int) -> str:
+        """What all the variants of a page have in common."""
+        return page_address(max(map(self.addresses.name, self.variants[page])))
 
     def has_variants(self, address: int) -> bool:
         return self.page_of.item(address) in self.variants
@@ -102,7 +126,7 @@ class Pages:
 
         `posted` has an address for each user with a public post, in order of arrival. The catalogue's address wins.
         Else the first post gives the id, which a model relies on and no later post can change, and most users give
-        the spelling.
+        the spelling. A page that is not public has the id by which the model knows it, if it does.
         """
         variants = self.variants.pop(page)
         if entries := [address for address in variants if entered[address]]:
@@ -110,6 +134,7 @@ class Pages:
         elif posted:
             page, shown = posted[0], Counter(posted).most_common(1)[0][0]
         else:
-            shown = page
+            learned = (id for id in variants if id < len(self._learned) and self._learned[id])
+            page = shown = next(learned, page)
         self.variants[page], self.page_of[variants], self._shown[page] = variants, page, shown
         return page

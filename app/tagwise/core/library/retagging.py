@@ -11,6 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.library.corpus import Corpus
+from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.library import Library
 from tagwise.core.library.ordering import order_rows
 from tagwise.core.library.pool import Pool
@@ -39,10 +40,10 @@ class Retagged(NamedTuple):
 def prepare(library: Library, of_posts: Taggings, of_entries: Taggings) -> Retagged:
     """The spellings must have been put."""
     lexicon = library.lexicon
-    owner, spelling = _distinct(of_posts, lexicon.tag_of)
+    owner, spelling = _distinct(of_posts, lexicon)
     tags = _with_rows(library.posts.tags, owner, lexicon.tag_of[spelling])
     variants = library.posts.variants.replaced(owner, spelling, lexicon.variant[spelling])
-    entry, entry_spelling = _distinct(of_entries, lexicon.tag_of)
+    entry, entry_spelling = _distinct(of_entries, lexicon)
     entry_tags = _with_rows(library.catalogue.tags, entry, lexicon.tag_of[entry_spelling])
     for pool in tags, entry_tags:
         order_rows(pool.rows, lexicon.tags.codes)
@@ -66,11 +67,13 @@ def adopt(library: Library, retagged: Retagged) -> None:
     library.tag_counts, library.vocabulary = retagged.tag_counts, retagged.vocabulary
 
 
-def _distinct(taggings: Taggings, tag_of: Ints) -> tuple[Ints, Ints]:
-    """In order of owner and tag. Of an owner's spellings of one tag the lowest stays, as in a fresh load."""
+def _distinct(taggings: Taggings, lexicon: Lexicon) -> tuple[Ints, Ints]:
+    """In order of owner and tag. Of an owner's spellings of one tag the lowest code stays, as in a fresh load."""
+    tag_of = lexicon.tag_of
     if (tag_of[taggings.spelling] < 0).any():
         raise LookupError("a tagging names a spelling that was not put")
-    owner, spelling = unpacked(np.sort(packed(*taggings)))
+    by_code = np.argsort(lexicon.spellings.codes[taggings.spelling])
+    owner, spelling = unpacked(packed(*taggings)[by_code])
     _, first = np.unique(packed(owner, tag_of[spelling]), return_index=True)
     return owner[first], spelling[first]
 

@@ -77,6 +77,8 @@ class ServedModel:
     sequence: Sparse = field(default_factory=Sparse.empty)
     """Items by items: saved within a few posts of each other."""
     factors: Factors = field(default_factory=Factors.empty)
+    pages: Longs = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The code of each item that was public, and 0 for the other ids."""
     tables: dict[str, Any] = field(default_factory=dict)
     """What single signals have learned, and the fitted blends, by name."""
     merged: Mapping[int, int] = field(default_factory=dict)
@@ -98,6 +100,8 @@ class ServedModel:
         merged = read_array(arrays, "merged", np.zeros((0, 2), np.int32))
         require(merged.shape[1] == 2, "the merges are not pairs")
         check_ids(merged, 2**31, "the merges")
+        pages = read_array(arrays, "pages", np.zeros(0, np.int64))
+        require(len(pages) <= limits.items, "there are more pages than items")
         return cls(
             number,
             stored.summary,
@@ -111,6 +115,7 @@ class ServedModel:
             factors=read_table(arrays, "factors", Factors, limits),
             tables={name: read_table(arrays, name, kind, limits) for name, kind in kinds},
             merged=dict(merged.tolist()),
+            pages=pages,
             **links,
         )
 

@@ -92,6 +92,7 @@ def fit_tables(
     data = TrainingData(library, public, heard, seed, run)
     arrays |= stored_arrays(**{table.name: table.learn(data) for table in SIGNAL_TABLES})
     arrays["iuf"] = iuf
+    arrays["pages"] = np.where(library.public_items(), library.items.codes, 0)
     arrays["merged"] = np.array(list(library.merged.items()), np.int32).reshape(-1, 2)
     arrays["limits"] = np.array([corpus.user_limit, corpus.item_limit, corpus.tag_limit])
     placed = np.flatnonzero((stereotypes.labels >= 0) | (communities.labels >= 0)).astype(np.int32)

@@ -179,8 +179,15 @@ class Replica:
 
     async def _serve_learned(self) -> None:
         model = await build(partial(self._learned.after_merges, dict(self.library.merged)))
-        self._engine = Engine(self.library, model)
+        async with self._following:
+            self._serve(self._mirror, model)
         self._swapped()
+
+    def _serve(self, mirror: Mirror, model: ServedModel) -> None:
+        """The caller holds `_following`, since this may change the library."""
+        if not mirror.failed:
+            mirror.library.recall_pages(model.pages)
+        self._mirror, self._engine = mirror, Engine(mirror.library, model)
 
     def _hear(self, revision: int | None, asked_at: float) -> None:
         if revision is None:
@@ -205,7 +212,7 @@ class Replica:
         if mirror is not self._mirror:
             if mirror.failed:
                 raise Unavailable("The data that was loaded again failed to catch up.")
-            self._mirror, self._engine = mirror, Engine(mirror.library, self._engine.model)
+            self._serve(mirror, self._engine.model)
         self._fetched_at = fetched_at
         self.meaning.followed()
         if not mirror.has_gap:
