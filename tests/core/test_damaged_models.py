@@ -10,7 +10,7 @@ from tagwise.core.blend.network import packed_names
 from tagwise.core.model.checking import DamagedModel
 from tagwise.core.model_format import open_model
 
-_ANY_VALUE = ("limits", "words.words", "tag_factors.vectors", "user_vectors")
+_ANY_VALUE = ("limits", "pages", "words.words", "tag_factors.vectors", "user_vectors")
 """Hashes, vectors, and what serving does not read."""
 
 
