@@ -368,9 +368,9 @@ class Client:
         return self.request(replies.Deleted, "DELETE", _of_connector(user, name))["deleted"]
 
     def start_connector_pass(
-        self, user: str, name: str, host: str, url: str, *, create: bool = True
+        self, user: str, name: str, host: str, url: str, *, create: bool = True, anew: bool = False
     ) -> replies.ConnectorPass:
-        body = {"host": host, "url": url, "create": create}
+        body = {"host": host, "url": url, "create": create, "anew": anew}
         return self.request(replies.ConnectorPass, "POST", f"{_of_connector(user, name)}/pass", body)
 
     def save_connector_pass(

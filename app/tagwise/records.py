@@ -10,6 +10,8 @@ from tagwise import limits
 from tagwise.core.text.folding import fold
 from tagwise.errors import Invalid, TooLarge
 
+CLAIM = "@"
+"""Begins a key of a connector's memory that only one of a user's connectors may hold."""
 UNDATED = -math.inf
 EARLIEST, LATEST = -62_135_596_800, 253_402_300_799
 """The years 1 to 9999, which ISO 8601 can write."""

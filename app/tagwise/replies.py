@@ -211,6 +211,7 @@ class Connectors(TypedDict):
 class ConnectorPass(TypedDict):
     lease: str
     memory: Annotated[dict[str, str], Field(description="What earlier passes saved. Its form is the connector's own.")]
+    taken: Annotated[list[str], Field(description="The keys beginning with @ that the user's other connectors hold.")]
 
 
 class Prepared(TypedDict):

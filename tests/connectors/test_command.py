@@ -40,10 +40,10 @@ def test_against_a_service_with_a_bound_key(host, url):
     with Server(url, auto_retrain=True) as server, Client(server.url, ADMIN_KEY) as api:
         key = api.create_key("write", user=USER)["key"]
 
-        def connect(*options):
+        def connect(*options, status=0):
             arguments = "connect", "linkding", host.url, "--service", server.url, *TWO_BEST, *options
             done = tagwise("sqlite:////no/such/folder.db", *arguments, host_token=TOKEN, key=key)
-            assert done.returncode == 0, done.stderr
+            assert done.returncode == status, done.stderr
             return done
 
         preview = connect()
@@ -63,6 +63,8 @@ def test_against_a_service_with_a_bound_key(host, url):
         connect("--undo")
         assert new.tags == []
         assert api.forget_connector(USER, "linkding") and not api.connectors()
+        assert "has been erased" in connect(status=1).stderr and not api.connectors()
+        assert connect("--anew") and api.connectors()
 
 
 @only("linkding")

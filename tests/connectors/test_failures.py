@@ -10,11 +10,13 @@ from tagwise.connectors import retrying
 from tagwise.connectors.hosts import session
 from tagwise.errors import NotFound
 from tagwise.services import connectors, posts
+from tagwise.storage import tombstones
 from tagwise.storage.schema import metadata
 from tests.connectors.support import USER, is_write, once, only, stored, untagged
 from tests.support.hosts import SERVERS
 from tests.support.hosts.server import HANG_UP, TOKEN
 from tests.support.hosts.wallabag import SIGN_IN
+from tests.support.stored import execute
 
 BREAD = {"bread", "baking"}
 
@@ -186,4 +188,36 @@ class TestOnBothDatabases:
         posts.erase_user(db, USER)
         with pytest.raises(NotFound):
             running.run()
+        for _ in range(2):
+            execute(db, f"UPDATE tombstones SET created_at = created_at - {tombstones.KEPT_SECONDS * 2 // 3}")
+            with db.transaction() as connection:
+                tombstones.delete(connection, tombstones.expired(connection))
+            with pytest.raises(NotFound, match="--anew"):
+                next(connector().follow(60))
         assert "bread.example" not in everything_in(db) and not connectors.list_connectors(db)
+        assert len(connector("preview").run(anew=True).mirrored) == len(stored(db)) == len(host.bookmarks)
+        assert not connector("preview").run().error
+
+    def test_a_shared_address_is_the_first_connectors_until_it_lets_go(self, kind, host, run, db):
+        secret = host.add("https://both.example/", "Secret", ["hush"])
+        with SERVERS[kind]() as other:
+            other.add("https://other.example/", "Other", ["other"])
+            run("preview")
+            for stays in False, True:
+                shared = other.add(secret.url, "Shared", private=False)
+                assert run("preview", at=other.url, name="other").taken == 1
+                if not stays:
+                    del other.bookmarks[shared.id]
+                    assert run("preview", at=other.url, name="other").deleted == 0
+                post = stored(db)[secret.url]
+                assert (post.title, post.tags, post.private) == ("Secret", ("hush",), True)
+            del host.bookmarks[secret.id]
+            run("preview")
+            run("preview", at=other.url, name="other")
+            post = stored(db)[secret.url]
+            assert (post.title, post.tags, post.private) == ("Shared", (), False)
+
+    def test_two_first_passes_at_once_do_not_both_mirror_an_address(self, host, run, db):
+        once(host, lambda _: True, lambda _: run("preview", name="other") and None)
+        assert "same address" in run("preview", fails=True).error
+        assert run("preview").taken == len(stored(db)) == len(host.bookmarks)

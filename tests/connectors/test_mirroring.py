@@ -183,3 +183,18 @@ def test_a_later_pass_reads_only_the_articles_that_changed(host, connector, db):
     assert running.run().mirrored == {host.bookmarks[2].url}
     assert [r.path for r in host.requests if r.query.get("detail") != "metadata"] == ["/api/entries/2.json"]
     assert stored(db)[host.bookmarks[1].url].text == "Kept"
+
+
+@only("linkding")
+def test_an_untagged_public_bookmark_does_not_publish_private_tags_from_elsewhere(host, run, db):
+    shared = untagged(host, private=False)
+    posts.write_posts(db, USER, [PostWrite(shared.url, ["hush"], text="A private note")], default_private=True)
+    for title in "One", "Two":
+        host.edit(shared, title=title)
+        run("preview")
+        post = stored(db)[shared.url]
+        assert (post.title, post.tags, post.private) == (title, ("hush",), True)
+    host.edit(shared, tags=["bread"])
+    run("preview")
+    post = stored(db)[shared.url]
+    assert (post.tags, post.text, post.private) == (("bread",), None, False)

@@ -21,6 +21,9 @@ def connect(
     write: Annotated[bool, typer.Option("--write", help="Tag the untagged bookmarks at the host.")] = False,
     every: Annotated[str | None, typer.Option(help="Keep running, with a pass this often: 30s, 5m, 1h.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Remove the tags that this connector added.")] = False,
+    anew: Annotated[
+        bool, typer.Option("--anew", help="Start again after the connector or its user was erased.")
+    ] = False,
     min_score: Annotated[float, typer.Option(min=0, max=1, help="Add only tags at least this probable.")] = 0.5,
     n: Annotated[int, typer.Option(min=1, max=limits.MAX_SUGGESTIONS // 2, help="The most tags for a bookmark.")] = 5,
     deny: Annotated[list[str] | None, typer.Option(help="Never add this tag. May be repeated.")] = None,
@@ -50,8 +53,8 @@ def connect(
     from tagwise.replies import ConnectorMode
     from tagwise.settings import load_settings
 
-    if undo and (every or listen):
-        raise Invalid("makes one pass, so it cannot go with --every or --listen", "--undo")
+    if (undo or anew) and (every or listen):
+        raise Invalid("makes one pass, so it cannot go with --every or --listen", "--undo" if undo else "--anew")
     pause = _seconds(every or "1h") if every or listen else None
     token, report, settings = Secret("TAGWISE_HOST_TOKEN", token_file), Report(as_json), load_settings()
     source = open_host(host.value, url, token)
@@ -78,7 +81,7 @@ def connect(
             webhook_token = Secret("TAGWISE_WEBHOOK_TOKEN").read()
             port = stack.enter_context(listening(listen, webhook_token, source.WEBHOOK_ID, connector.events.put))
             typer.echo(f"Listening for webhooks on port {port}.", err=True)
-        for outcome in [connector.run()] if pause is None else connector.follow(pause):
+        for outcome in [connector.run(anew=anew)] if pause is None else connector.follow(pause):
             report.show(outcome)
     if outcome.error:
         raise typer.Exit(1)

@@ -65,6 +65,8 @@ def _summary(outcome: Outcome) -> Iterator[str]:
     yield f"Read {_bookmarks(outcome.bookmarks)}: {changes}."
     if outcome.skipped:
         yield f"Skipped {_bookmarks(outcome.skipped)} with no usable address or date."
+    if outcome.taken:
+        yield f"Addresses not mirrored, since another of this user's connectors has them: {outcome.taken:,}."
     if outcome.refusals:
         yield f"The host refused to change {_bookmarks(len(outcome.refusals))}. The first: {outcome.refusals[0]}"
     if outcome.mode == "undo":

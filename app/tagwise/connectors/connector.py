@@ -37,10 +37,10 @@ class Connector:
         self.events: SimpleQueue[str] = SimpleQueue()
         """The ids of bookmarks that the host says have changed."""
 
-    def run(self, ids: Collection[str] | None = None) -> Outcome:
-        """Raises NotFound if the connector has been erased since its first pass, rather than mirror it all again."""
+    def run(self, ids: Collection[str] | None = None, *, anew: bool = False) -> Outcome:
+        """Raises NotFound if the connector has been erased, rather than mirror it all again, unless `anew`."""
         create = not self._has_run and self._mode != "undo"
-        memory = Memory(self._store, self._store.start(self._kind, self._host.session.url, create=create))
+        memory = Memory(self._store, self._store.start(self._kind, self._host.session.url, create=create, anew=anew))
         self._has_run = True
         return Pass(self._host, self._store, memory, self._mode, self._wishes, self._progress).run(ids)
 

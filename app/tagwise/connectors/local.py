@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from tagwise.connectors.store import Progress, Wishes
 from tagwise.core.tags.queries import TagQuery, TagSuggestion
 from tagwise.records import Post, PostWrite
-from tagwise.replies import ConnectorRun
+from tagwise.replies import ConnectorPass, ConnectorRun
 from tagwise.services import connectors, posts
 from tagwise.services.opening import open_database
 from tagwise.settings import Settings
@@ -34,10 +34,10 @@ class LocalStore:
         with self._db, self._loop:
             self._loop.run(self._opened.aclose())
 
-    def start(self, host: str, url: str, *, create: bool) -> dict[str, str]:
-        started = connectors.start_pass(self._db, self._user, self._name, host=host, url=url, create=create)
+    def start(self, host: str, url: str, *, create: bool, anew: bool) -> ConnectorPass:
+        started = connectors.start_pass(self._db, self._user, self._name, host=host, url=url, create=create, anew=anew)
         self._lease = started["lease"]
-        return started["memory"]
+        return started
 
     def save(self, memory: Mapping[str, str | None], run: ConnectorRun | None = None) -> None:
         connectors.save_pass(self._db, self._user, self._name, self._lease, memory, run)
@@ -48,12 +48,12 @@ class LocalStore:
     def delete(self, item: str, modified: float) -> None:
         posts.delete_post(self._db, self._user, item, modified=modified)
 
-    def tagged_items(self) -> set[str]:
-        items: set[str] = set()
+    def tagged_items(self) -> dict[str, bool]:
+        items: dict[str, bool] = {}
         cursor: str | None = ""
         while cursor is not None:
             page = posts.list_posts(self._db, self._user, limit=1000, cursor=cursor)
-            items.update(post.item for post in page.posts if post.tags)
+            items.update((post.item, post.private) for post in page.posts if post.tags)
             cursor = page.next
         return items
 

@@ -1,5 +1,6 @@
 """What a connector remembers of each bookmark. Most hosts do not record who added a tag, so this must."""
 
+import hashlib
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -12,7 +13,8 @@ from tagwise import limits
 from tagwise.connectors.hosts.host import Bookmark
 from tagwise.connectors.store import Store
 from tagwise.core.text.folding import fold
-from tagwise.replies import ConnectorRun
+from tagwise.records import CLAIM
+from tagwise.replies import ConnectorPass, ConnectorRun
 
 LATE_WRITE_SECONDS = 300
 """How long after it was sent a write may still reach the host."""
@@ -76,15 +78,34 @@ class Remembered:
 
 
 class Memory:
-    def __init__(self, store: Store, saved: dict[str, str]) -> None:
-        self._store, self._saved = store, saved
+    def __init__(self, store: Store, started: ConnectorPass) -> None:
+        saved = started["memory"]
+        self._store, self._saved, self._taken = store, saved, set(started["taken"])
         self.notes: dict[str, Any] = orjson.loads(saved.get(_NOTES, "{}"))
         """What concerns the library as a whole."""
-        self.bookmarks = {id: _load(value) for id, value in saved.items() if id != _NOTES}
+        self.bookmarks = {id: _load(value) for id, value in saved.items() if id != _NOTES and not id.startswith(CLAIM)}
 
     def save(self, ids: Iterable[str]) -> None:
         """Store those of these entries that have changed or gone."""
-        values = ((id, _dump(self.bookmarks[id]) if id in self.bookmarks else None) for id in ids)
+        self._save((id, _dump(self.bookmarks[id]) if id in self.bookmarks else None) for id in ids)
+
+    def claim(self, items: Iterable[str]) -> None:
+        """Make these posts this connector's to write and delete, and no other's."""
+        self._save((_claim(item), "") for item in items)
+
+    def holds(self, item: str) -> bool:
+        return _claim(item) in self._saved
+
+    def is_taken(self, item: str) -> bool:
+        """Whether another of the user's connectors mirrors this address."""
+        return bool(self._taken) and _claim(item) in self._taken
+
+    def release(self) -> None:
+        """Give up the addresses that no bookmark has any more."""
+        kept = {_claim(entry.item) for entry in self.bookmarks.values()}
+        self._save((key, None) for key in self._saved if key.startswith(CLAIM) and key not in kept)
+
+    def _save(self, values: Iterable[tuple[str, str | None]]) -> None:
         changed = [(id, value) for id, value in values if value != self._saved.get(id)]
         for at in range(0, len(changed), limits.MAX_BATCH):
             self._store.save(dict(changed[at : at + limits.MAX_BATCH]))
@@ -123,6 +144,10 @@ def renames(changes: Iterable[tuple[set[str], set[str]]]) -> dict[str, str]:
 
 def folded(tags: Iterable[str]) -> set[str]:
     return set(map(fold, tags))
+
+
+def _claim(item: str) -> str:
+    return CLAIM + hashlib.blake2b(item.encode(), digest_size=12).hexdigest()
 
 
 def _dump(entry: Remembered) -> str:

@@ -37,9 +37,12 @@ def as_posts(bookmarks: Iterable[Bookmark], memory: Memory, modified: float) -> 
 
 def mirror(store: Store, memory: Memory, posts: Sequence[Mirrored], progress: Progress) -> set[str]:
     """Write the posts that have changed, remember them, and return their items."""
-    changes = [(each, change) for each in posts if (change := _change(each, memory))]
+    changes = [
+        (each, change) for each in posts if (change := _change(each, memory)) and not memory.is_taken(change.item)
+    ]
     done = 0
-    for batch in _batches(changes):
+    for batch in _batches(_keeping_private(store, changes)):
+        memory.claim(change.item for _, change in batch)
         store.write([change for _, change in batch])
         for each, _ in batch:
             for id in each.ids:
@@ -80,6 +83,13 @@ def _change(each: Mirrored, memory: Memory) -> PostWrite | None:
     else:
         same_tags = not each.post.tags and not each.post.machine_tags
     return replace(each.post, tags=None) if same_tags else each.post
+
+
+def _keeping_private(store: Store, changes: list[tuple[Mirrored, PostWrite]]) -> list[tuple[Mirrored, PostWrite]]:
+    """A public bookmark with no tags must not publish those that a private post has from elsewhere."""
+    bare = {post.item for each, post in changes if post.tags is None and not each.post.tags and not post.private}
+    hidden = {item for item, private in store.tagged_items().items() if private and item in bare} if bare else ()
+    return [(each, replace(post, private=True) if post.item in hidden else post) for each, post in changes]
 
 
 def _batches(changes: list[tuple[Mirrored, PostWrite]]) -> Iterator[list[tuple[Mirrored, PostWrite]]]:

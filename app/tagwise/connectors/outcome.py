@@ -18,6 +18,8 @@ class Outcome:
     """False for a pass over the bookmarks that a webhook named."""
     bookmarks: int = 0
     skipped: int = 0
+    taken: int = 0
+    """Addresses that another of the user's connectors mirrors."""
     deleted: int = 0
     untagged: int = 0
     held_out: int = 0

@@ -54,19 +54,23 @@ class Pass:
     def _work(self, reading: Reading) -> None:
         outcome, memory = self._outcome, self._memory
         outcome.bookmarks, outcome.skipped = len(reading.bookmarks), len(reading.skipped)
-        for item in sorted(reading.gone_items):
+        for item in sorted(filter(memory.holds, reading.gone_items)):
             self._store.delete(item, outcome.started_at)
             outcome.deleted += 1
         posts = as_posts(reading.bookmarks.values(), memory, outcome.started_at)
+        own = [each for each in posts if not memory.is_taken(each.post.item)]
+        outcome.taken = len(posts) - len(own)
         backlog = [bookmark for bookmark in reading.bookmarks.values() if self._is_untagged(bookmark)]
         measures = outcome.whole and outcome.mode != "undo" and (backlog or "trials" not in memory.notes)
-        self._mirror(posts, precision.hold_out(self._store, memory, posts) if measures else [])
+        self._mirror(own, precision.hold_out(self._store, memory, own) if measures else [])
         memory.save([*reading.bookmarks, *reading.gone_ids])
+        if outcome.whole:
+            memory.release()
         if outcome.mode == "undo":
-            own = [bookmark for id, bookmark in reading.bookmarks.items() if memory.bookmarks[id].added]
+            added = [bookmark for id, bookmark in reading.bookmarks.items() if memory.bookmarks[id].added]
             memory.notes.pop("judged", None)
             memory.save_notes()
-            self._change(reading, own, "Removing tags", self._undo)
+            self._change(reading, added, "Removing tags", self._undo)
         else:
             self._tag(reading, posts, backlog)
 

@@ -15,7 +15,7 @@ from tagwise.connectors.store import Progress, Wishes
 from tagwise.core.tags.queries import TagSuggestion
 from tagwise.errors import NotFound, TagwiseError
 from tagwise.records import UNDATED, PostWrite
-from tagwise.replies import ConnectorRun
+from tagwise.replies import ConnectorPass, ConnectorRun
 
 PAGES_AT_ONCE = 25
 """Few enough for a request's size limit, and for the rate limit of a bound key."""
@@ -34,12 +34,12 @@ class RemoteStore:
     def close(self) -> None:
         self._client.close()
 
-    def start(self, host: str, url: str, *, create: bool) -> dict[str, str]:
+    def start(self, host: str, url: str, *, create: bool, anew: bool) -> ConnectorPass:
         started = self._call(
-            lambda: self._client.start_connector_pass(self._user, self._name, host, url, create=create)
+            lambda: self._client.start_connector_pass(self._user, self._name, host, url, create=create, anew=anew)
         )
         self._lease = started["lease"]
-        return started["memory"]
+        return started
 
     def save(self, memory: Mapping[str, str | None], run: ConnectorRun | None = None) -> None:
         self._call(lambda: self._client.save_connector_pass(self._user, self._name, self._lease, dict(memory), run))
@@ -50,8 +50,9 @@ class RemoteStore:
     def delete(self, item: str, modified: float) -> None:
         self._call(lambda: self._client.delete_post(self._user, item, modified=modified))
 
-    def tagged_items(self) -> set[str]:
-        return self._call(lambda: {post["item"] for post in self._client.posts(self._user) if post["tags"]})
+    def tagged_items(self) -> dict[str, bool]:
+        posts = partial(self._client.posts, self._user)
+        return self._call(lambda: {post["item"]: post["private"] for post in posts() if post["tags"]})
 
     def prepare(self) -> None:
         deadline = time.monotonic() + LONGEST_WAIT

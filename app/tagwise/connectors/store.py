@@ -6,7 +6,7 @@ from typing import Protocol
 
 from tagwise.core.tags.queries import TagSuggestion
 from tagwise.records import PostWrite
-from tagwise.replies import ConnectorRun
+from tagwise.replies import ConnectorPass, ConnectorRun
 
 Progress = Callable[[str, float], None]
 
@@ -23,7 +23,7 @@ class Wishes:
 
 
 class Store(Protocol):
-    def start(self, host: str, url: str, *, create: bool) -> dict[str, str]:
+    def start(self, host: str, url: str, *, create: bool, anew: bool) -> ConnectorPass:
         """Take the connector's lease, and return its memory."""
 
     def save(self, memory: Mapping[str, str | None], run: ConnectorRun | None = None) -> None: ...
@@ -32,7 +32,8 @@ class Store(Protocol):
 
     def delete(self, item: str, modified: float) -> None: ...
 
-    def tagged_items(self) -> set[str]: ...
+    def tagged_items(self) -> dict[str, bool]:
+        """Whether each post that has tags is private."""
 
     def prepare(self) -> None:
         """Return once the model has learned what was written, and the texts have their vectors."""

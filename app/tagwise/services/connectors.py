@@ -17,18 +17,27 @@ from tagwise.storage.revisions import writing
 NAME = "[A-Za-z0-9][A-Za-z0-9_-]{0,49}"
 
 
-def start_pass(db: Database, user: str, name: str, *, host: str, url: str, create: bool) -> replies.ConnectorPass:
+def start_pass(
+    db: Database, user: str, name: str, *, host: str, url: str, create: bool, anew: bool = False
+) -> replies.ConnectorPass:
     _check(user, name)
     records.check_text(host, "host", limits.MAX_LABEL_LENGTH)
     records.check_text(url, "url", limits.MAX_ITEM_LENGTH)
-    lease = secrets.token_hex(16)
+    lease, erased = secrets.token_hex(16), False
     with writing(db) as write:
         if not stored.update_connector(write.connection, user, name, host=host, url=url, lease=lease):
             if not create:
                 raise NotFound(f"The user has no connector named {name!r}. It was never run, or has been erased.")
-            stored.add_connector(write.connection, user, name, host=host, url=url, lease=lease)
+            if erased := not anew and stored.is_buried(write.connection, user, name):
+                # A process that is restarted for ever must not outlast the tombstone.
+                stored.bury(write.connection, user, name)
+            else:
+                stored.add_connector(write.connection, user, name, host=host, url=url, lease=lease)
+    if erased:
+        raise NotFound(f"The connector {name!r} has been erased. To mirror everything again, run it once with --anew.")
     with db.snapshot() as connection:
-        return {"lease": lease, "memory": stored.read_memory(connection, user, name)}
+        memory, taken = stored.read_memory(connection, user, name), stored.claims_of_others(connection, user, name)
+    return {"lease": lease, "memory": memory, "taken": taken}
 
 
 def save_pass(
@@ -49,6 +58,9 @@ def save_pass(
     with db.transaction() as connection:
         if stored.lock_lease(connection, user, name) != lease:
             raise Conflict("Another run of this connector has taken over, or the connector has been erased.")
+        claims = [key for key, value in memory.items() if key.startswith(records.CLAIM) and value is not None]
+        if claims and stored.claims_of_others(connection, user, name, claims):
+            raise Conflict("Another of the user's connectors has just begun to mirror the same address. Run again.")
         stored.save_memory(connection, user, name, memory)
         if run is not None:
             stored.update_connector(connection, user, name, last_run=run)

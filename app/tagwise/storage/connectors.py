@@ -1,11 +1,13 @@
 """Each connector's last run, and what it remembers between runs."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import sqlalchemy as sa
 
-from tagwise.storage import dialects
+from tagwise.records import CLAIM
+from tagwise.storage import dialects, tombstones
+from tagwise.storage.revisions import read_state
 from tagwise.storage.schema import connector_memory, connectors
 
 
@@ -23,10 +25,19 @@ def update_connector(connection: sa.Connection, user: str, name: str, **values: 
 
 
 def lock_lease(connection: sa.Connection, user: str, name: str) -> str | None:
-    """The lease of the latest pass, which nobody can take or erase until this transaction ends."""
-    query = sa.select(connectors.c.lease).where(_of(connectors, user, name))
-    lease: str | None = connection.scalar(query.with_for_update())
-    return lease
+    """The lease of the latest pass. Until this transaction ends, none of the user's connectors can change."""
+    query = sa.select(connectors.c.name, connectors.c.lease).where(_of(connectors, user, None))
+    leases: dict[str, str] = dict(connection.execute(query.order_by(connectors.c.name).with_for_update()).all())
+    return leases.get(name)
+
+
+def claims_of_others(
+    connection: sa.Connection, user: str, name: str, among: Collection[str] | None = None
+) -> list[str]:
+    key = connector_memory.c.key
+    query = sa.select(key).where(_of(connector_memory, user, None), connector_memory.c.name != name)
+    wanted = key.startswith(CLAIM) if among is None else dialects.among(connection, key, among)
+    return list(connection.scalars(query.where(wanted).order_by(key)))
 
 
 def read_memory(connection: sa.Connection, user: str, name: str) -> dict[str, str]:
@@ -43,9 +54,26 @@ def save_memory(connection: sa.Connection, user: str, name: str, entries: Mappin
 
 def delete_connectors(connection: sa.Connection, user: str, name: str | None = None) -> bool:
     """Delete one of a user's connectors, or all. Its row goes first, which waits for a pass that is saving."""
-    found = connection.execute(connectors.delete().where(_of(connectors, user, name))).rowcount > 0
+    found = connection.scalars(
+        connectors.delete().where(_of(connectors, user, name)).returning(connectors.c.name)
+    ).all()
+    for each in found:
+        bury(connection, user, each)
     connection.execute(connector_memory.delete().where(_of(connector_memory, user, name)))
-    return found
+    return bool(found)
+
+
+def bury(connection: sa.Connection, user: str, name: str) -> None:
+    """Remember for a while, and under no name, that a connector was erased."""
+    tombstones.save(connection, {_grave(connection, user, name): tombstones.Tombstone(dialects.now(connection))})
+
+
+def is_buried(connection: sa.Connection, user: str, name: str) -> bool:
+    return bool(tombstones.find(connection, [_grave(connection, user, name)]))
+
+
+def _grave(connection: sa.Connection, user: str, name: str) -> int:
+    return tombstones.digest(read_state(connection).salt, user, f"\0{name}")
 
 
 def _of(table: sa.Table, user: str, name: str | None) -> sa.ColumnElement[bool]:

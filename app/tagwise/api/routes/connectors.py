@@ -27,6 +27,7 @@ class PassStart(Body):
     host: Label
     url: Item
     create: bool = Field(default=True, description="If false, a connector that does not exist is a 404.")
+    anew: bool = Field(default=False, description="If false, a connector that has been erased is a 404.")
 
 
 class PassProgress(Body):
@@ -34,7 +35,9 @@ class PassProgress(Body):
 
     lease: Label
     memory: dict[Label, str | None] = Field(
-        default={}, max_length=limits.MAX_BATCH, description="Entries to set. Null deletes one."
+        default={},
+        max_length=limits.MAX_BATCH,
+        description="Entries to set. Null deletes one. Only one of a user's connectors may hold a key such as `@x`.",
     )
     run: replies.ConnectorRun | None = Field(default=None, description="How the pass went, once it has ended.")
 
@@ -86,9 +89,7 @@ async def start_connector_pass(
     call: Call, user: UserInPath, name: NameInPath, start: PassStart
 ) -> replies.ConnectorPass:
     """Start a pass of `tagwise connect`: take the lease from any other pass, and read the connector's memory."""
-    return await call.replica.write(
-        connectors.start_pass, user, name, host=start.host, url=start.url, create=start.create
-    )
+    return await call.replica.write(connectors.start_pass, user, name, **start.model_dump())
 
 
 @router.put("/users/{user}/connectors/{name}/pass", status_code=204)
