@@ -84,8 +84,8 @@ def test_a_browser_draws_every_plot(evaluation, tmp_path):
     (tmp_path / "report.html").write_text(render_report(evaluation), encoding="utf-8")
     with sync_playwright() as playwright:
         page, problems = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
-        page.on("console", problems.append)
-        page.on("pageerror", problems.append)
+        page.on("console", lambda problem: problems.append(problem))
+        page.on("pageerror", lambda problem: problems.append(problem))
         page.goto((tmp_path / "report.html").as_uri())
         drawn = page.evaluate("Object.keys(Chart.instances).length")
         assert (drawn, problems) == (page.locator("canvas").count(), [])

@@ -86,6 +86,8 @@ def _fit(examples: Sequence[Example], task: _Task, seed: int) -> Fit:
             f"The fitted blend for {task.what} did worse than the built-in weights on held-out posts, so those serve."
         )
         return Fit(built_in, quality, note)
+    if not task.probabilities:
+        network = task.fit(examples)  # Its lists are few enough for the last eighth to matter, and no curve needs them.
     return Fit(calibrated(network, unseen, layout, trust=30), quality | {"weights": "fitted"}, None)
 
 

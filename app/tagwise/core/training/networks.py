@@ -141,5 +141,5 @@ def fit_ranking(examples: Sequence[Example], layout: Layout, seed: int) -> Blend
     lists = _padded_lists([example for example in examples if example.right.any()], layout)
     standard = _Standard.applied_to(lists, least_spread=0.05)
     network = _random_network(free, lists, random)
-    descend(network, free, free, lists, listwise, _schedule(lists, 9, 1500, 6e-3, 2 * _DECAY), random)
+    descend(network, free, free, lists, listwise, _schedule(lists, 9, 1500, 6e-3, 6 * _DECAY), random)
     return standard.blend_of(network, layout)
