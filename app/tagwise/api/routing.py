@@ -47,7 +47,10 @@ class needs:
     errors: tuple[int, ...] = ()
     """Statuses to document besides those of every guarded route."""
     direct: type[BaseModel] | None = None
-    """Skip FastAPI, which then only documents the route: call `endpoint(call, user, model)` for a `Response`."""
+    """Skip FastAPI, which then only documents the route: call `endpoint(call, user, model)` for a `Response`.
+
+    Over HTTP this gives 15% more predictions and 35% more recommendations a second (`python -m benchmarks.dispatch`).
+    """
     credentials: Callable[[Call], tuple[str, str]] | None = None
     """Finds the user and the key, for a foreign protocol that has no bearer header."""
 

@@ -85,8 +85,8 @@ class Meaning:
         if len(vectors) > MAX_VECTORS or (not vectors.width and self.search.encoder):
             self._holder.reload()
 
-    async def written(self) -> None:
-        """Return once the texts that have just been written count."""
+    async def written(self, seconds: float = WRITE_SECONDS) -> None:
+        """Return once the texts that have just been written count, or after so many seconds."""
         vectors, revision = self._holder.library.vectors, self._holder.revision
         if vectors.fresh:
             task = asyncio.create_task(self._encode_own(vectors))
@@ -94,7 +94,7 @@ class Meaning:
             task.add_done_callback(self._writes.pop)
         # Writes that were committed together share one task.
         if due := [task for task, at in self._writes.items() if at == revision]:
-            await asyncio.wait(due, timeout=WRITE_SECONDS)
+            await asyncio.wait(due, timeout=seconds)
 
     async def understood(self, query: TagQuery) -> TagQuery:
         return await asking.understood(self._holder, self.search.encoder, query)

@@ -16,6 +16,8 @@ from tagwise.storage.revisions import writing
 
 CALM = 8
 """With more changes in flight than this, none waits for its vectors, which then come as fast as they can be made."""
+_VECTOR_SECONDS = 1.0
+"""The longest that a single change waits for its vectors, which may be queued behind a large write's."""
 
 _Result = TypeVar("_Result")
 Writer = Callable[[Callable[[Database], Any]], Awaitable[Any]]
@@ -32,7 +34,7 @@ class _Waiting(NamedTuple):
 class Committer:
     """It keeps no thread or timer. A change that finds nothing in flight is committed at once."""
 
-    def __init__(self, write: Writer, encoded: Callable[[], Awaitable[None]], default_private: bool) -> None:
+    def __init__(self, write: Writer, encoded: Callable[..., Awaitable[None]], default_private: bool) -> None:
         """`encoded` returns once the texts that have been written have their vectors."""
         self._write, self._encoded, self._default_private = write, encoded, default_private
         self._in_flight = 0
@@ -49,7 +51,7 @@ class Committer:
         try:
             outcome = await reply
             if calm and self._in_flight <= CALM:
-                await self._encoded()
+                await self._encoded(_VECTOR_SECONDS)
             return outcome
         finally:
             self._in_flight -= 1
