@@ -8,6 +8,7 @@ from tagwise.core.blend.board import Board, open_row
 from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import row_of
+from tagwise.core.library.prefetching import expect_weights
 from tagwise.core.model.community import Community
 from tagwise.core.numeric.arrays import Floats, Ints, Sparse, position_of, span_of
 from tagwise.core.numeric.compiling import inlined, kernel
@@ -142,8 +143,11 @@ def score_items(
     _number_tags(own.tags, slot)
     scores, means = np.zeros(len(candidates), np.float32), np.zeros(len(candidates), np.float32)
     sources, similarity = np.full(len(candidates), -1, np.int32), np.empty(len(own.recency), np.float32)
+    rows = np.empty_like(candidates)
     for r, item in enumerate(candidates):
-        row = position_of(community.items, item)
+        rows[r] = position_of(community.items, item)
+    expect_weights(community.vectors, rows)
+    for r, row in enumerate(rows):
         if row >= 0:
             _similarities(similarity, community.vectors, row, own.weights, slot)
             top = total = np.float32(0)

@@ -7,6 +7,7 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.newcomers import unlearned_rows
 from tagwise.core.library.history import History
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows, expect_weights
 from tagwise.core.model.rulebook import Rulebook, rules_for
 from tagwise.core.numeric.arrays import Floats, Ints, Longs, Sparse, span_of, value_of
 from tagwise.core.numeric.compiling import kernel
@@ -29,6 +30,7 @@ def _add_own(profile: Board, history: History, post_tags: Ragged, rarity: Floats
         entry(profile, key).own += 3
         entry(profile, key).own_lately += 3
     fresh = 1.0
+    expect_rows(post_tags, history.posts)
     for post in history.posts:
         start, end = bounds_of(post_tags.spans, post)
         for at in range(start, end):
@@ -44,6 +46,7 @@ def _add_own(profile: Board, history: History, post_tags: Ragged, rarity: Floats
 @kernel
 def _add_crowd(profile: Board, items: Ints, profiles: Sparse) -> None:
     fresh = 1.0
+    expect_weights(profiles, items)
     for item in items:
         start, end = span_of(profiles.indptr, item)
         for at in range(start, end):

@@ -44,9 +44,11 @@ def _code_parts(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
 
 
 def _value_parts(value: Any, attributes: tuple[str, ...]) -> Any:
-    """What numba takes from a global: a kernel's code, a module's members, a tuple class's fields, or a constant."""
+    """What numba takes from a global: compiled code, a module's members, a tuple class's fields, or a constant."""
     if is_jitted(value):
         return _digest_of(value)
+    if intrinsic := getattr(value, "_defn", None):
+        return list(_code_parts(intrinsic.__code__, {}))
     if isinstance(value, ModuleType):
         members = {} if value is np else vars(value)
         return value.__name__, [_value_parts(members[name], ()) for name in attributes if name in members]

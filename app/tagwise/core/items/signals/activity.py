@@ -9,6 +9,7 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.library.history import History
 from tagwise.core.library.lateness import lateness_of
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.timelines import first_from
 from tagwise.core.model.checking import IdLimits, check_weights
 from tagwise.core.model.tables import Table, TrainingData
@@ -41,6 +42,7 @@ TREND = Table("trend", Trend, _learn)
 @kernel
 def _count_saves(items: Ints, records: Array, savers: Ragged, time: Doubles, trend: Floats, history: History) -> None:
     spans, posts = savers
+    expect_rows(savers, items)
     mainstream = 0.0
     for item in history.items:
         start, end = bounds_of(spans, item)

@@ -6,6 +6,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.tag_match import FITS_INTERESTS
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
 from tagwise.core.numeric.compiling import kernel
@@ -34,6 +35,7 @@ def _last_tags(own: Ints, post_tags: Ragged) -> tuple[Ints, Floats]:
 def _match(items: Ints, records: Array, own: Ints, post_tags: Ragged, item_tags: Ragged, uses: Ints) -> None:
     """Σ weight × the item's share of all posts with the tag."""
     tags, weights = _last_tags(own, post_tags)
+    expect_rows(item_tags, items)
     for row, item in enumerate(items):
         start, end = bounds_of(item_tags.spans, item)
         counts = item_tags.data[start:end]

@@ -8,6 +8,7 @@ from tagwise.core.blend.board import Board, open_row
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items.context import ItemContext
+from tagwise.core.library.prefetching import expect_weights
 from tagwise.core.numeric.arrays import (
     Array,
     Floats,
@@ -23,6 +24,7 @@ def _follow(board: Board, links: Sparse, items: Ints, fade: float, columns: tupl
     """The links from the user's items summed evenly, summed with fading weights, the strongest, and its item's rank."""
     total, lately, strongest, source = columns
     fresh, even = 1.0, 1 / (len(items) + 1) ** 0.5
+    expect_weights(links, items)
     for rank, item in enumerate(items):
         start, end = span_of(links.indptr, item)
         for at in range(start, end):

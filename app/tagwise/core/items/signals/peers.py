@@ -9,6 +9,7 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows, prefetch
 from tagwise.core.numeric.arrays import Array, Ints, Longs, Sparse, span_of
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.numeric.selection import best_by_code
@@ -29,6 +30,11 @@ _LIKENESS = (
 def _count_shared(users: Board, items: Ints, savers: Ragged, author: Ints) -> None:
     """Credit the latest savers of each of the user's items."""
     fresh, each = 1.0, max(16, _SAVERS_IN_ALL // (len(items) + 1))
+    expect_rows(savers, items)
+    for item in items:
+        start, end = bounds_of(savers.spans, item)
+        for at in range(max(start, end - each), end):
+            prefetch(author, savers.data[at])
     for rank, item in enumerate(items):
         start, end = bounds_of(savers.spans, item)
         weight, rare = 1 / np.log(2 + end - start), 1 / (end - start + 1e-9)
@@ -65,6 +71,10 @@ def _vote(board: Board, users: Board, peers: Ints, posts: PostColumns, timelines
         peer, left = users.rows[row], _POSTS_A_PEER
         overlap, lately, rare, by_tags = peer.overlap, peer.lately, peer.rare, peer.by_tags
         oldest, at = bounds_of(timelines.spans, users.keys[row])
+        for position in range(max(oldest, at - left), at):
+            prefetch(posts.item, timelines.data[position])
+            prefetch(posts.time, timelines.data[position])
+            prefetch(posts.private, timelines.data[position])
         while left and at > oldest:
             at -= 1
             post = timelines.data[at]

@@ -11,6 +11,7 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.newcomers import unlearned_rows
 from tagwise.core.items.tag_profile import profile_board
 from tagwise.core.library.pool import Ragged, row_of
+from tagwise.core.library.prefetching import expect_weights
 from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, position_of, span_of
 from tagwise.core.numeric.compiling import kernel
@@ -18,6 +19,7 @@ from tagwise.core.numeric.compiling import kernel
 
 @kernel
 def _match(items: Ints, records: Array, profile: Board, profiles: Sparse) -> None:
+    expect_weights(profiles, items)
     for at, item in enumerate(items):
         record = records[at]
         start, end = span_of(profiles.indptr, item)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows, items_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, position_of, value_of
 from tagwise.core.numeric.bits import lowest_bit
 from tagwise.core.numeric.compiling import inlined, kernel
@@ -79,6 +80,8 @@ def _numbered(codes: Ints) -> Stems:
 @kernel
 def match_posts(stems: Stems, posts: Ints, documents: Documents) -> tuple[Longs, Ints]:
     """The stems that each post shares, and its length. Its item's words fill the places that it left empty."""
+    expect_rows(documents.of_posts, posts)
+    expect_rows(documents.of_items, items_of(documents.item, posts))
     shared, lengths = np.empty(len(posts), np.int64), np.empty(len(posts), np.int32)
     (post_spans, post_words), (item_spans, item_words) = documents.of_posts, documents.of_items
     for at, post in enumerate(posts):

@@ -5,6 +5,7 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.numeric.arrays import Ints, position_of
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
@@ -16,6 +17,7 @@ LATEST_POSTS = 600
 def _count_beside(board: Board, posts: PostColumns, latest: Ints, chosen: Ints) -> None:
     """A post weighs the square of the share of the chosen tags that it holds."""
     spans, tags = posts.tags
+    expect_rows(posts.tags, latest)
     total = lately = 0.0
     for rank, post in enumerate(latest[::-1]):
         start, end = bounds_of(spans, post)

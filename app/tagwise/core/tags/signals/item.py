@@ -7,6 +7,7 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import COUNT, count_of
 from tagwise.core.numeric.arrays import Ints, Longs, Sparse, position_of, span_of
 from tagwise.core.numeric.compiling import inlined, kernel
@@ -49,6 +50,7 @@ def _weigh_posts(
     spans, tags = posts.tags
     first, last = span_of(neighbours.indptr, user)
     near = neighbours.keys[first:last]
+    expect_rows(posts.tags, latest)
     all_familiarity = all_closeness = 0.0
     for post in latest[::-1]:
         start, end = bounds_of(spans, post)

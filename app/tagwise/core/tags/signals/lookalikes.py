@@ -7,6 +7,7 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of, holds
+from tagwise.core.library.prefetching import expect_rows, expect_weights, items_of
 from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of, value_of
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
@@ -30,6 +31,8 @@ def _compare(board: Board, posts: PostColumns, latest: Ints, profiles: Sparse, v
     """The product of the vector with each post's item profile. On the way, it counts each candidate's `exposure`, on
     the user's items, and its `uptake`: how often the user then wrote it too."""
     (spans, tags), products = posts.tags, np.zeros(len(latest), np.float32)
+    expect_rows(posts.tags, latest)
+    expect_weights(profiles, items_of(posts.item, latest))
     offered = taken = 0.0
     for at, post in enumerate(latest):
         first, last = span_of(profiles.indptr, posts.item[post])

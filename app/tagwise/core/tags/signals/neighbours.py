@@ -5,6 +5,7 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.numeric.arrays import Sparse, span_of
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.context import TagContext
@@ -16,8 +17,10 @@ POSTS_A_NEIGHBOUR = 6
 def _count_latest(board: Board, posts: PostColumns, timelines: Ragged, neighbours: Sparse, user: int) -> None:
     spans, tags = posts.tags
     first, last = span_of(neighbours.indptr, user)
+    expect_rows(timelines, neighbours.keys[first:last])
     for at in range(first, last):
         oldest, newest = bounds_of(timelines.spans, neighbours.keys[at])
+        expect_rows(posts.tags, timelines.data[max(oldest, newest - POSTS_A_NEIGHBOUR) : newest])
         left = POSTS_A_NEIGHBOUR
         while left and newest > oldest:
             newest -= 1

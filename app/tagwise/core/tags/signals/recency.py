@@ -8,6 +8,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.history import CLOCK_SLACK
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
+from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.numeric.arrays import Array, Ints
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.tags.context import TagContext
@@ -30,6 +31,7 @@ def _age(at: float, time: float) -> float:
 def _decay(board: Board, posts: PostColumns, latest: Ints, at: float) -> None:
     """Each tag's share of the posts under four kinds of decay. `activation` is ACT-R's base level, age ** -0.5."""
     spans, tags = posts.tags
+    expect_rows(posts.tags, latest)
     fast, slow, activation, session, size, repeats = 1 - _FAST, 1 - _SLOW, 0.0, 0.0, 0.0, 0.0
     for rank, post in enumerate(latest[::-1]):
         age = _age(at, posts.time[post])

@@ -5,6 +5,7 @@ import numpy as np
 from tagwise.core.blend.board import Board, open_row
 from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
+from tagwise.core.library.prefetching import expect_weights
 from tagwise.core.model.rulebook import MAX_CUES
 from tagwise.core.numeric.arrays import (
     Floats,
@@ -25,6 +26,7 @@ def _spread(board: Board, column: Floats, links: Sparse, sources: Ints, profiles
     for source in sources:
         first, last = span_of(links.indptr, source)
         last, total = min(last, first + _ITEMS), 1e-9
+        expect_weights(profiles, links.keys[first:last])
         for link in range(first, last):
             total += links.weights[link]
         for link in range(first, last):
