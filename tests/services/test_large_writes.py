@@ -100,7 +100,7 @@ def test_an_erasure_goes_in_parts_and_stops_a_write_under_way(db, small_parts):
 @pytest.mark.anyio
 async def test_waiting_changes_share_a_commit_and_a_bad_one_fails_alone(db, monkeypatch):
     committer = Committer(
-        lambda service: asyncio.to_thread(service, db), lambda: asyncio.sleep(0), default_private=False
+        lambda service: asyncio.to_thread(service, db), lambda _: asyncio.sleep(0), default_private=False
     )
     changes = [PostWrite("i", ["a"]), PostWrite("i", ["b"]), Deletion("i"), PostWrite("j", ["\0"]), PostWrite("k")]
     *outcomes, bad, last = await asyncio.gather(*(committer.commit("u", c) for c in changes), return_exceptions=True)
