@@ -38,7 +38,12 @@ pins: | $(BIN)/python ## Bring constraints.txt in line with pyproject.toml; ARGS
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make pins" --output-file constraints.txt $(ARGS)
 
-$(VENV)/.has-demo: PACKAGE := .
+# pip keeps one core busy, so the others compile the kernels meanwhile, with the few packages that those import.
+$(VENV)/.has-demo: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into $(VENV), and compiling the numeric loops"
+	@$(INSTALL) ada-url joblib numba pystemmer scipy threadpoolctl
+	@PYTHONPATH=app $(BIN)/python -m tagwise.services.compiling & $(INSTALL) --editable . && wait && touch $@
+
 $(VENV)/.has-dev: PACKAGE := .[dev,dask]
 $(VENV)/.has-bench: PACKAGE := .[bench]
 $(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python

@@ -26,7 +26,7 @@ from tagwise.core.library.literal import LiteralPost
 from tagwise.core.tags.shipped import WEIGHTS
 from tagwise.core.tags.signals import LAYOUT
 from tagwise.core.training.calibration import calibrated
-from tagwise.core.training.examples import Example
+from tagwise.core.training.examples import Example, halved
 from tagwise.core.training.fitting import outcome_of
 from tagwise.core.training.networks import fit_probabilities
 from tagwise.services.meaning.embedding import embedded_library
@@ -49,7 +49,7 @@ def _transferable(example: Example, random: np.random.Generator) -> Example:
     evidence = example.evidence * _SHARED
     if random.random() < 0.3:
         evidence *= np.repeat(random.random(len(LAYOUT.signals)) < 0.8, np.diff(LAYOUT.starts)) | ~LAYOUT.rising
-    return example._replace(evidence=evidence)
+    return example._replace(halves=halved(evidence))
 
 
 def fit(examples: Sequence[Example]) -> Blend:

@@ -8,7 +8,7 @@ import pytest
 from tagwise.core.engine import Engine
 from tagwise.core.insight.related import related_tags
 from tagwise.core.insight.rules import list_rules
-from tagwise.core.library.floods import heard_posts, overruled_items
+from tagwise.core.library.floods import overruled_items, unflooded, within_allowance
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.voices import least_allowance
 from tagwise.core.text.folding import fold
@@ -132,4 +132,4 @@ def test_a_flood_is_near_few_requests(tags, kept):
     site = Site(crowd() + posts_of("mal", *map(tags, range(100)), start=100))
     for library in site.library, site.rebuilt():
         latest = library.corpus().post[::-1].copy()
-        assert heard_posts(library, latest).tolist() == [*latest[:kept], *latest[100:]]
+        assert unflooded(library, within_allowance(library, latest)).tolist() == [*latest[:kept], *latest[100:]]

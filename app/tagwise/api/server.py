@@ -35,10 +35,12 @@ def serve(
     *,
     workers: int = 1,
     run_worker: bool = True,
+    before_loading: Callable[[], None] = lambda: None,
     on_ready: Callable[[str], None] | None = None,
 ) -> None:
     """Serve until SIGINT or SIGTERM, with the settings in the environment, which every process reads for itself.
 
+    `before_loading` is called once the port and the database are known to work, and before any thread starts.
     `on_ready` is called on another thread with the server's address, once it answers.
     """
     settings = load_settings()
@@ -49,6 +51,7 @@ def serve(
         listener = stack.enter_context(bound(host, port))
         config = _config(workers)
         _show_first_key(settings)
+        before_loading()
         if workers > 1:
             stack.enter_context(_shared_metrics())
         if run_worker:

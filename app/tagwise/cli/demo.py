@@ -46,7 +46,7 @@ def demo(
         )
         with reserved(host, port) as port:
             key = _key_of_site() or key
-        examples = _examples(_prepare(files, user, Path(folder)))
+            examples = _examples(_prepare(files, user, Path(folder)))
         answered = []
 
         def on_ready(address: str) -> None:
@@ -100,6 +100,7 @@ def _prepare(files: list[Path] | None, user: str, folder: Path) -> "Post":
     from tagwise.cli.progress import progress_bars
     from tagwise.formats.options import ImportOptions
     from tagwise.sample.bookmarks import generate_sample
+    from tagwise.services.compiling import compile_ahead
     from tagwise.services.demo import example_post, write_sample
     from tagwise.services.importing import import_files
     from tagwise.services.jobs.training import train_now
@@ -117,7 +118,8 @@ def _prepare(files: list[Path] | None, user: str, folder: Path) -> "Post":
         typer.echo("\n".join(describe(summary)))
         if (post := example_post(db)) is None:
             raise Invalid("These files hold no posts, so there is nothing to learn from.")
-        typer.echo("Training. The first run after an install also compiles, which takes a few minutes at most.")
+        typer.echo("Training. The first run after an install also compiles, which takes about a minute at most.")
+        compile_ahead()
         with progress_bars() as progress:
             train_now(db, settings, progress)
     return post

@@ -11,5 +11,6 @@ def serve(
 ) -> None:
     """Serve the HTTP API."""
     from tagwise.api import server
+    from tagwise.services.compiling import compile_ahead
 
-    server.serve(host, port, workers=workers, run_worker=worker)
+    server.serve(host, port, workers=workers, run_worker=worker, before_loading=compile_ahead)

@@ -5,13 +5,16 @@ from tagwise.cli.progress import progress_bars
 
 def train() -> None:
     """Train a model on the stored posts, and activate it."""
+    from tagwise.services.compiling import compile_ahead
     from tagwise.services.jobs.training import train_now
     from tagwise.services.opening import open_database
     from tagwise.settings import load_settings
 
     settings = load_settings()
-    with open_database(settings) as db, progress_bars() as progress:
-        result = train_now(db, settings, progress).result or {}
+    with open_database(settings) as db:
+        compile_ahead()
+        with progress_bars() as progress:
+            result = train_now(db, settings, progress).result or {}
     typer.echo(f"Model {result['model']} is active.")
     for note in result.get("notes", ()):
         typer.echo(note)

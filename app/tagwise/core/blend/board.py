@@ -49,9 +49,8 @@ def row_of_key(board: Board, key: int) -> int:
 
 
 @inlined
-def open_row(board: Board, key: int) -> int:
-    """A key's row, which is opened if it has none."""
-    slot, keys, _ = board
+def _open(slot: Ints, keys: Ints, key: int) -> int:
+    """It takes no board, or it would be compiled again for each signal's columns."""
     if np.uint32(key) >= len(slot):
         return _OVERFLOW
     row: int = slot[np.uint32(key)]
@@ -64,9 +63,15 @@ def open_row(board: Board, key: int) -> int:
 
 
 @inlined
+def open_row(board: Board, key: int) -> int:
+    """A key's row, which is opened if it has none."""
+    return _open(board.slot, board.keys, key)
+
+
+@inlined
 def entry(board: Board, key: int) -> Any:
     """A key's record, to write to. It makes the key a candidate."""
-    return board.rows[np.uint32(open_row(board, key))]
+    return board.rows[np.uint32(_open(board.slot, board.keys, key))]
 
 
 @inlined
@@ -94,24 +99,24 @@ def candidates(board: Board) -> Ints:
 def enter(board: Board, keys: Ints) -> None:
     """Make these candidates, with no evidence yet."""
     for key in keys:
-        open_row(board, key)
+        _open(board.slot, board.keys, key)
 
 
 @kernel
-def top_rows(board: Board, column: Floats, codes: Longs, n: int) -> Ints:
-    """The rows with the n highest values above zero in a column. The codes of the keys break ties."""
-    values = np.full(board.keys[0], -1, np.float32)
-    for row in used_rows(board):
+def top_rows(keys: Ints, column: Floats, codes: Longs, n: int) -> Ints:
+    """The rows of a board with the n highest values above zero in a column. The codes of its keys break ties."""
+    values = np.full(keys[0], -1, np.float32)
+    for row in range(FIRST_ROW, keys[0]):
         if column[row] > 0:
             values[row] = column[row]
-    return best_by_code(values, board.keys, codes, n)
+    return best_by_code(values, keys, codes, n)
 
 
 @kernel
-def _clear(slot: Ints, keys: Ints, values: Floats) -> None:
+def _clear(slot: Ints, keys: Ints, rows: Array) -> None:
     for row in range(FIRST_ROW, keys[0]):
         slot[keys[row]] = _ABSENT
-    used = values[: keys[0] * (len(values) // len(keys))]
+    used = rows[: keys[0]].view(np.float32)
     for at in range(len(used)):
         used[at] = 0
     keys[0] = FIRST_ROW
@@ -119,4 +124,4 @@ def _clear(slot: Ints, keys: Ints, values: Floats) -> None:
 
 def clear(board: Board) -> None:
     """Empty a whole board, in time that follows the rows in use."""
-    _clear(board.slot, board.keys, board.rows.view(np.float32))
+    _clear(*board)

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from tagwise.core.blend.signal import Signal
-from tagwise.core.numeric.arrays import Flags, Floats, Ints
+from tagwise.core.numeric.arrays import Array, Flags, Floats, Ints
 
 
 class Layout:
@@ -35,6 +35,10 @@ class Layout:
         self.explanation_of: Ints = np.array([reasons.index(column.reason) for column in self.columns], np.int32)
         """Each column's position in `explanations`. Context comes one past the end."""
         self.tables = list(dict.fromkeys(signal.learns for signal in self.signals if signal.learns))
+
+    def records(self, evidence: Floats) -> Array:
+        """The rows of a matrix with all columns as records, which share its memory."""
+        return np.frombuffer(evidence.data, self.record)
 
     def _check(self) -> None:
         if repeated := [name for name, times in Counter(self.names).items() if times > 1]:

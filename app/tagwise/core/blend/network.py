@@ -9,7 +9,7 @@ from tagwise.core.blend.layout import Layout
 from tagwise.core.blend.reasons import Explanation, Reason, reasons_for
 from tagwise.core.model.checking import IdLimits, require
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 
 BEND = -1.0
 
@@ -107,7 +107,7 @@ def _probabilities(outputs: Floats, curve: Floats) -> Floats:
     return scores
 
 
-@kernel
+@fixed_kernel
 def _forward(inputs: Floats, blend: Blend) -> tuple[Floats, Floats, Floats]:
     first = _layer(inputs, blend.first, blend.first_bias)
     last = _layer(first, blend.second, blend.second_bias)
@@ -118,7 +118,7 @@ def _forward(inputs: Floats, blend: Blend) -> tuple[Floats, Floats, Floats]:
     return first, last, outputs
 
 
-@kernel
+@fixed_kernel
 def _slopes(rows: Ints, first: Floats, last: Floats, blend: Blend) -> Floats:
     """How the output of each of the rows moves with each input."""
     slope = np.empty((len(rows), last.shape[1]), np.float32)
@@ -183,5 +183,7 @@ class Scoring:
             slopes = np.tile(layout.weights, (len(rows), 1))
         kinds = [*layout.explanations, otherwise]
         strongest = _strongest(rows, self._inputs, slopes, layout.explanation_of, len(layout.explanations))
-        records = self._evidence.take(rows, axis=0).view(layout.record)[:, 0]
-        return reasons_for(context, keys.take(rows), records, [kinds[kind] for kind in strongest.tolist()])
+        order = strongest.argsort(kind="stable")
+        rows, explanations = rows.take(order), [kinds[kind] for kind in strongest.take(order).tolist()]
+        reasons = reasons_for(context, keys.take(rows), layout.records(self._evidence.take(rows, axis=0)), explanations)
+        return [reasons[at] for at in order.argsort().tolist()]

@@ -1,7 +1,7 @@
 """Why a tag or an item was offered."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
@@ -34,18 +34,14 @@ class Explanation(NamedTuple):
 
 
 def reasons_for(context: Any, keys: Any, records: Any, explanations: Sequence[Explanation]) -> list[Reason]:
-    """A reason for each key, from its record and its explanation."""
-    places: dict[int, list[int]] = defaultdict(list)
-    for at, identity in enumerate(map(id, explanations)):
-        places[identity].append(at)
-    reasons: list[Any] = [None] * len(explanations)
-    for group in places.values():
-        explanation = explanations[group[0]]
+    """A reason for each key, from its record and its explanation. A run with one explanation is worded at once."""
+    reasons: list[Reason] = []
+    for explanation, run in groupby(explanations):
+        part = slice(len(reasons), len(reasons) + len(list(run)))
         detail = explanation.detail
-        texts = detail(context, keys.take(group), records.take(group)) if detail else [None] * len(group)
+        texts = detail(context, keys[part], records[part]) if detail else [None] * (part.stop - part.start)
         made = {
             text: text.reason() if isinstance(text, Explanation) else explanation.reason(text) for text in set(texts)
         }
-        for at, text in zip(group, texts, strict=True):
-            reasons[at] = made[text]
+        reasons += map(made.__getitem__, texts)
     return reasons

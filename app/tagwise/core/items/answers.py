@@ -27,7 +27,7 @@ def recommend(ranker: ItemRanker, query: ItemQuery) -> ItemAnswer:
         tags = tags[shared_tags(library, tags)]
     context = ranker.context(user, float(query.now), given, tags)
     found: list[ItemSuggestion] = []
-    if (limits := limits_for(library, user, query.only, np.append(given, context.seen.opened))) is not None:
+    if (limits := limits_for(library, user, query.only, np.concatenate((given, context.seen.opened)))) is not None:
         ranked = ranker.rank(context, Page(query.n, query.offset, query.strategy, query.alpha, query.diversity), limits)
         found = suggestions(library.items.many(ranked.keys), titles_of(library, ranked.keys), ranked)
     return {"items": found, "granularity": GRANULARITIES[context.standing.level], "model": ranker.model.number}

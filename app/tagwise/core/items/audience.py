@@ -64,7 +64,7 @@ def _readers(ranker: ItemRanker, item: int, query: AudienceQuery, predict: Predi
     _weigh(users, library.columns, library.user_posts.rows, library.shared_posts, now, lately)
     users.rows["score"][users.slot[library.posts.user[library.item_posts[item]]]] = 0
     rows: list[int] = []
-    for row in top_rows(users, users.rows["score"], library.users.codes, len(users.keys)).tolist():
+    for row in top_rows(users.keys, users.rows["score"], library.users.codes, len(users.keys)).tolist():
         if len(rows) == query.n:
             break
         if not _has_no_need(library, users.keys.item(row), item, query.now):

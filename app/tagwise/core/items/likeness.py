@@ -133,7 +133,7 @@ def compare_public(board: Board, library: Library, model: ServedModel, target: T
     _co_saved(
         board, library.item_posts[target.item], library.columns, library.user_posts.rows, model.together, target.item
     )
-    for tag in target.tags.keys[top_rows(target.tags, target.tags.rows["weight"], codes, _LEADING_TAGS)].tolist():
+    for tag in target.tags.keys[top_rows(target.tags.keys, target.tags.rows["weight"], codes, _LEADING_TAGS)].tolist():
         if tag < len(by_tag.indptr) - 1:
             enter(board, by_tag.keys[by_tag.indptr[tag] : by_tag.indptr[tag + 1]])
     _compare_tags(board, target.tags, model.tags.rarity, library.item_tags.rows, library.catalogue.tags.rows)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.blend.board import FIRST_ROW, Board, candidates, used_rows
+from tagwise.core.blend.board import FIRST_ROW, Board, candidates
 from tagwise.core.items.queries import ItemFilter
 from tagwise.core.library.floods import overruled_items
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Ragged, bounds_of, holds
-from tagwise.core.library.tally import count_of, rows_with
+from tagwise.core.library.tally import count_in, rows_with
 from tagwise.core.numeric.arrays import NO_IDS, Flags, Ints
 from tagwise.core.numeric.compiling import inlined, kernel
 from tagwise.core.numeric.selection import best_by_code
@@ -31,12 +31,11 @@ class ItemLimits(NamedTuple):
 
 @kernel
 def _offerable(
-    board: Board, savers: Ints, listed: Flags, hidden: Flags, own: Ints, item_of: Ints, barred: Ints
+    slot: Ints, keys: Ints, savers: Ints, listed: Flags, hidden: Flags, own: Ints, item_of: Ints, barred: Ints
 ) -> Flags:
     """The privacy check for items: one is offered only if it has a live public post or a catalogue entry."""
-    slot, keys, _ = board
     allowed = np.zeros(keys[0], np.bool_)
-    for row in used_rows(board):
+    for row in range(FIRST_ROW, keys[0]):
         allowed[row] = (savers[keys[row]] > 0 or listed[keys[row]]) and not hidden[keys[row]]
     for post in own:
         allowed[slot[item_of[post]]] = False
@@ -59,9 +58,8 @@ def _strike_out(
     for tag in tags:
         for at, item in enumerate(items):
             if fits[at]:
-                start, end = bounds_of(tallies.spans, item)
                 given = _holds(of[0], item, tag) or _holds(of[1], own_posts[at] if len(own_posts) else -1, tag)
-                fits[at] = (given or count_of(tallies.data[start:end], tag) > 0) == wanted
+                fits[at] = (given or count_in(tallies, item, tag) > 0) == wanted
 
 
 def fitting(items: Ints, library: Library, limits: ItemLimits, own_posts: Ints = NO_IDS) -> Flags:
@@ -93,7 +91,14 @@ def shared_tags(library: Library, tags: Ints) -> Flags:
 def allowed_rows(board: Board, library: Library, user: int, limits: ItemLimits) -> Flags:
     catalogue, own = library.catalogue, library.user_posts[user]
     allowed = _offerable(
-        board, library.savers, catalogue.listed, catalogue.hidden, own, library.posts.item, limits.barred
+        board.slot,
+        board.keys,
+        library.savers,
+        catalogue.listed,
+        catalogue.hidden,
+        own,
+        library.posts.item,
+        limits.barred,
     )
     if limits.filtered:
         allowed &= fitting(candidates(board), library, limits)

@@ -91,6 +91,6 @@ def take_pulse(board: Board, items: Ints, posts: Ints, library: Library, counts:
     stream, columns = library.stream, library.columns
     newest = _count_ages(board, items, stream.order, library.catalogue.listed, columns.user, counts)
     saved = _count_posts(board, posts, columns, counts)
-    hottest = board.keys[top_rows(board, board.rows["heat"], library.items.codes, _PROPOSED)]
+    hottest = board.keys[top_rows(board.keys, board.rows["heat"], library.items.codes, _PROPOSED)]
     now = max([-np.inf, *stream.born[items[-1:]].tolist(), *columns.time[posts[-1:]].tolist()])
     return Pulse(board, newest, np.concatenate((newest[:_PROPOSED], saved, hottest)), now)

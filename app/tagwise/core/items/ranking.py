@@ -82,12 +82,14 @@ class ItemRanker:
         scoring = Scoring(evidence, LAYOUT, blend)
         scores = steadied(scoring.scores, evidence, LAYOUT.weights, say)
         order = self._diversified(items, scores, _best_by_shortlist(items, scores, self.library.items.codes), page)
-        records, voucher = evidence.view(LAYOUT.record)[:, 0], self.library.stream.voucher
+        records, voucher = LAYOUT.records(evidence), self.library.stream.voucher
         top = page.of(
             _by_shortlist(order, lambda part: placed_by_evidence(part, items, records, voucher, context.seen))
         )
         # Scores stay with the places, so that they fall down the page.
-        return Ranked(items[top], scores[page.of(order)], lambda: scoring.reasons(context, items, top, POPULAR))
+        return Ranked(
+            items.take(top), scores.take(page.of(order)), lambda: scoring.reasons(context, items, top, POPULAR)
+        )
 
     def undismissed(self, context: ItemContext) -> ItemLimits:
         return ItemLimits(np.append(self.library.dismissed[context.history.user], context.seen.opened))

@@ -10,7 +10,7 @@ from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows, expect_weights
 from tagwise.core.model.rulebook import Rulebook, rules_for
 from tagwise.core.numeric.arrays import Floats, Ints, Longs, Sparse, span_of, value_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 
 LEADING_TAGS = 8
 _MOST_TAGS, _PROFILED_ITEMS = 2048, 64
@@ -23,7 +23,7 @@ _VECTORS = (
 )
 
 
-@kernel
+@fixed_kernel
 def _add_own(profile: Board, history: History, post_tags: Ragged, rarity: Floats) -> None:
     """A tag that the request names counts as three posts."""
     for key in history.tags:
@@ -43,7 +43,7 @@ def _add_own(profile: Board, history: History, post_tags: Ragged, rarity: Floats
         profile.rows[row].own_lately *= value_of(rarity, profile.keys[row], 1)
 
 
-@kernel
+@fixed_kernel
 def _add_crowd(profile: Board, items: Ints, profiles: Sparse) -> None:
     fresh = 1.0
     expect_weights(profiles, items)
@@ -56,10 +56,10 @@ def _add_crowd(profile: Board, items: Ints, profiles: Sparse) -> None:
         fresh *= 0.75
 
 
-@kernel
+@fixed_kernel
 def _expand(profile: Board, books: tuple[Rulebook, ...], scopes: tuple[int, ...], level: int, codes: Longs) -> None:
     """Each leading tag fires its rules at the finest granularity that has some."""
-    for cue in top_rows(profile, profile.rows["own_lately"], codes, LEADING_TAGS):
+    for cue in top_rows(profile.keys, profile.rows["own_lately"], codes, LEADING_TAGS):
         for each in range(level, -1, -1):
             book = books[each]
             start, end = rules_for(book, scopes[each], profile.keys[cue], -1, -1)
@@ -69,7 +69,7 @@ def _expand(profile: Board, books: tuple[Rulebook, ...], scopes: tuple[int, ...]
                 break
 
 
-@kernel
+@fixed_kernel
 def _normalise(profile: Board) -> None:
     rows = profile.rows
     for vector in rows["own"], rows["own_lately"], rows["expanded"], rows["crowd"], rows["crowd_lately"]:

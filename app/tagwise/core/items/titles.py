@@ -5,7 +5,7 @@ import numpy as np
 from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
 _VOTERS = 8
 _SEARCHED = 256
@@ -35,7 +35,7 @@ def _commonest(titles: Ragged, voters: Ints, size: int) -> int:
     return chosen
 
 
-@kernel
+@fixed_kernel
 def _titled_posts(items: Ints, savers: Ragged, titles: Ragged) -> Ints:
     found, voters = np.empty(len(items), np.int32), np.empty(_VOTERS, np.int32)
     for at, item in enumerate(items):

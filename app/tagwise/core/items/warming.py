@@ -12,18 +12,22 @@ from tagwise.core.items.signals import LAYOUT
 from tagwise.core.items.similar import PredictTags, similar_items
 
 
-def warm_up_items(ranker: ItemRanker, predict: PredictTags) -> None:
+def warm_up_recommendations(ranker: ItemRanker) -> None:
     """On a scratch library, with vectors, in which the first user has posts and has not saved every item."""
-    library = ranker.library
-    user, item, tag = library.users.name(0), library.items.name(0), library.lexicon.tags.name(0)
-    vector = np.ones(library.vectors.width, np.int8)
-    recommend(ranker, ItemQuery(user, np.inf, diversity=0.5, only=ItemFilter([tag], [tag])))
-    recommend(ranker, ItemQuery(user, np.inf, strategy="recency"))
-    for own_only in False, True:
-        similar_items(ranker, SimilarQuery(None, user, own_only, title=tag, vector=vector), predict)
-    audience(ranker, AudienceQuery(item, np.inf), predict)
+    user, tag = ranker.library.users.name(0), ranker.library.lexicon.tags.name(0)
+    recommend(ranker, ItemQuery(user, np.inf))
     # Some kinds of reason have kernels of their own.
     context = ranker.context(0)
     items, evidence = ranker.shortlist(context, ItemLimits(), 1)
     for explanation in LAYOUT.explanations:
-        reasons_for(context, items, evidence.view(LAYOUT.record)[:, 0], [explanation] * len(items))
+        reasons_for(context, items, LAYOUT.records(evidence), [explanation] * len(items))
+    recommend(ranker, ItemQuery(user, np.inf, diversity=0.5, only=ItemFilter([tag], [tag])))
+    recommend(ranker, ItemQuery(user, np.inf, strategy="recency"))
+
+
+def warm_up_likeness(ranker: ItemRanker, predict: PredictTags) -> None:
+    library = ranker.library
+    user, item, tag = library.users.name(0), library.items.name(0), library.lexicon.tags.name(0)
+    for own_only in False, True:
+        similar_items(ranker, SimilarQuery(None, user, own_only, title=tag, vector=library.vectors.at(0)), predict)
+    audience(ranker, AudienceQuery(item, np.inf), predict)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tagwise.core.library.library import Library, PostColumns
-from tagwise.core.library.pool import Ragged, bounds_of, holds, row_of
-from tagwise.core.library.tally import count_of, rows_with
+from tagwise.core.library.pool import Ragged, bounds_of, holds
+from tagwise.core.library.tally import count_in, rows_with
 from tagwise.core.library.voices import Lead
 from tagwise.core.numeric.arrays import NO_IDS, Flags, Ints
 from tagwise.core.numeric.compiling import kernel
@@ -18,7 +18,7 @@ def _alone_on(posts: Ints, items: Ints, post_tags: Ragged, item_tags: Ragged, sa
     for at, post in enumerate(posts):
         start, end = bounds_of(post_tags.spans, post)
         if savers[items[at]] > 1 and holds(post_tags.data, start, end, tag):
-            alone[at] = count_of(row_of(item_tags, items[at]), tag) == 1
+            alone[at] = count_in(item_tags, items[at], tag) == 1
     return alone
 
 
@@ -39,35 +39,31 @@ def overruled_items(library: Library, tag: int) -> Ints:
 
 
 @kernel
-def _heard(
-    latest: Ints,
-    posts: PostColumns,
-    uses: tuple[Ints, Ints],
-    lead: Lead,
-    own: tuple[Ragged, Ragged],
-    loudest: int,
-    left: int,
-) -> Ints:
-    (spans, tags), (public, heard) = posts.tags, uses
-    kept, size = np.empty(len(latest), np.int32), 0
-    for post in latest:
-        (start, end), user, floods = bounds_of(spans, post), posts.user[post], False
+def _unflooded(posts: Ints, columns: PostColumns, uses: tuple[Ints, Ints], lead: Lead, own: tuple[Ragged, ...]) -> Ints:
+    (spans, tags), (public, heard) = columns.tags, uses
+    kept, size = np.empty(len(posts), np.int32), 0
+    for post in posts:
+        (start, end), user, floods = bounds_of(spans, post), columns.user[post], False
         for at in range(start, end):
             tag = tags[at]
             if public[tag] - heard[tag] >= LEAST_FLOOD:
-                floods |= count_of(row_of(own[0], user), tag) - count_of(row_of(own[1], user), tag) == lead.largest[tag]
-        if user == loudest:
-            left -= end - start
+                floods |= count_in(own[0], user, tag) - count_in(own[1], user, tag) == lead.largest[tag]
         kept[size] = post
-        size += not floods and (user != loudest or left >= 0)
+        size += not floods
     return kept[:size]
 
 
-def heard_posts(library: Library, latest: Ints) -> Ints:
-    """Public posts, the latest first, less those past an account's allowance of all taggings or with a tag it floods.
-
-    Limiting an account to a few of each request's neighbours is not enough, since it could be near every request.
-    """
+def unflooded(library: Library, posts: Ints) -> Ints:
+    """Public posts, less those with a tag that their account floods."""
     vocabulary, voices = library.vocabulary, library.vocabulary.voices
     own = vocabulary.user_tags.rows, vocabulary.private_tags.rows
-    return _heard(latest, library.columns, (voices.public, voices.heard), voices.lead, own, *voices.loudest())
+    return _unflooded(posts, library.columns, (voices.public, voices.heard), voices.lead, own)
+
+
+def within_allowance(library: Library, latest: Ints) -> Ints:
+    """Public posts, the latest first, less those past an account's allowance of all taggings."""
+    loudest, allowance = library.vocabulary.voices.loudest()
+    if loudest < 0:
+        return latest
+    theirs = np.flatnonzero(library.posts.user[latest] == loudest)
+    return np.delete(latest, theirs[library.posts.tags.take(latest[theirs])[0].cumsum() > allowance])

@@ -7,7 +7,7 @@ from tagwise.core.library.library import Library
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.vectors import ITEM, NONE, POST, TAG, Vectors
 from tagwise.core.numeric.arrays import Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 from tagwise.core.text.embeddings import Vector
 
 MAX_POSTS = 100_000
@@ -50,7 +50,7 @@ def rows_in(rows: Ints, ids: Ints) -> Ints:
     return found
 
 
-@kernel
+@fixed_kernel
 def _item_rows(items: Ints, of_items: Ints, of_posts: Ints, item_posts: Ragged) -> Ints:
     found = rows_in(of_items, items)
     for at, item in enumerate(items):

@@ -6,11 +6,11 @@ import numpy as np
 
 from tagwise.core.library.pool import Pool, Ragged, bounds_of, grown
 from tagwise.core.numeric.arrays import NO_IDS, Array, Ints, Longs
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.text.addresses import code_of
 
 
-@kernel
+@fixed_kernel
 def _joined(rows: Ragged, wanted: Ints) -> Array:
     (spans, data), size = rows, 0
     for row in wanted:

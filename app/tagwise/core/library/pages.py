@@ -119,7 +119,7 @@ class Pages:
         return self.addresses.name(self._shown.item(page) if 0 <= page < len(self._shown) else page)
 
     def many(self, pages: Ints) -> list[str]:
-        return self.addresses.many(self._shown[pages])
+        return self.addresses.many(self._shown.take(pages))
 
     def elect(self, page: int, entered: Flags, posted: Sequence[int]) -> int:
         """Choose the id and the spelling of a page with variants, and return the id.

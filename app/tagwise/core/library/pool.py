@@ -137,7 +137,8 @@ class Pool:
 
     def make_room(self, row: int, more: int) -> None:
         """Reserve for a row that is likely to keep growing."""
-        size = len(self[row]) + more
+        spans = self.rows.spans
+        size = more + (spans.item(row, 1) - spans.item(row, 0) if row < len(spans) else 0)
         if size > self._room.get(row, -1):
             self.reserve(row, size, size // 4 + 2)
 

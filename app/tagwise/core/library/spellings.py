@@ -11,7 +11,7 @@ from tagwise.core.library.pool import Ragged, grown, row_of
 from tagwise.core.library.tally import count_of
 from tagwise.core.library.user_counts import UserCounts
 from tagwise.core.numeric.arrays import Flags, Ints, Longs
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
 
 class _Tables(NamedTuple):
@@ -45,7 +45,7 @@ def _sorts_later(texts: Ragged, one: int, other: int) -> bool:
     return bool(at < spans[one, 1] and (then == spans[other, 1] or letters[at] > letters[then]))
 
 
-@kernel
+@fixed_kernel
 def _choose(tags: Ints, tables: _Tables, own_tags: Longs, own_variants: Longs, official: Ints, shown: Flags) -> Ints:
     chosen = np.full(len(tags), -1, np.int32)
     for at, tag in enumerate(tags):
@@ -71,7 +71,7 @@ def _spelling_on_post(tag: int, variants: Ints, tag_of: Ints, tables: _Tables) -
     return -1
 
 
-@kernel
+@fixed_kernel
 def _count_public(tags: Ints, variants: Ints, tag_of: Ints, tables: _Tables, own: tuple[Longs, ...], step: int) -> None:
     """`own` holds the author's tallies after the change: all tags and variants, then the private ones."""
     for tag in tags:

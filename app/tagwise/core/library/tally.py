@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tagwise.core.library.pool import Pool, Ragged
+from tagwise.core.library.pool import Pool, Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs, place_in
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
 COUNT = 2**32 - 1
 _BLOCK = 64
@@ -23,7 +23,13 @@ def count_of(entries: Longs, key: int) -> int:
     return entries[at] & COUNT if at < len(entries) and entries[at] >> 32 == key else 0
 
 
-@kernel
+@inlined
+def count_in(tally: Ragged, row: int, key: int) -> int:
+    start, end = bounds_of(tally.spans, row)
+    return count_of(tally.data[start:end], key)
+
+
+@fixed_kernel
 def _change(rows: Ragged, row: int, keys: Ints, step: int) -> None:
     spans, data = rows
     for key in keys:

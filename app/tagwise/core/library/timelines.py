@@ -5,7 +5,7 @@ import scipy.sparse as sp
 
 from tagwise.core.library.pool import Pool, Ragged, bounds_of
 from tagwise.core.numeric.arrays import Doubles, Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
 
 def timelines_of(posts: Ints, owner: Ints, owners: int) -> Pool:
@@ -23,7 +23,7 @@ def link(timelines: Pool, row: int, post: int, time: Doubles, step: int) -> None
         raise LookupError(f"post {post} is not in timeline {row}")
 
 
-@kernel
+@fixed_kernel
 def _insert(rows: Ragged, row: int, post: int, time: Doubles) -> None:
     spans, posts = rows
     at = spans[row, 1]

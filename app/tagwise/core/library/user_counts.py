@@ -3,8 +3,8 @@
 import numpy as np
 
 from tagwise.core.library.corpus import Corpus
-from tagwise.core.library.pool import Ragged, row_of
-from tagwise.core.library.tally import count, count_of, tally_of
+from tagwise.core.library.pool import Ragged
+from tagwise.core.library.tally import count, count_in, count_of, tally_of
 from tagwise.core.numeric.arrays import Ints, Longs
 from tagwise.core.numeric.compiling import kernel
 
@@ -21,7 +21,7 @@ def _public_by_key(entries: Longs, private: Longs, keys: Ints) -> Ints:
 def _public_by_row(entries: Ragged, private: Ragged, rows: Ints, key: int) -> Ints:
     counts = np.empty(len(rows), np.int32)
     for at, row in enumerate(rows):
-        counts[at] = count_of(row_of(entries, row), key) - count_of(row_of(private, row), key)
+        counts[at] = count_in(entries, row, key) - count_in(private, row, key)
     return counts
 
 

@@ -24,7 +24,9 @@ class Variants:
         return cls(Pool.of(np.bincount(posts // _POSTS_A_ROW), packed(posts, spellings)))
 
     def __getitem__(self, post: int) -> Ints:
-        posts, spellings = unpacked(self._pool[post // _POSTS_A_ROW])
+        if not len(entries := self._pool[post // _POSTS_A_ROW]):
+            return NO_IDS
+        posts, spellings = unpacked(entries)
         return spellings[posts == post]  # type: ignore[no-any-return]
 
     def __setitem__(self, post: int, spellings: Ints) -> None:

@@ -10,9 +10,11 @@ from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon, skeleton_code
 from tagwise.core.library.spellings import Spellings
+from tagwise.core.library.tally import count_of
 from tagwise.core.library.user_counts import UserCounts
 from tagwise.core.library.voices import Voices
-from tagwise.core.numeric.arrays import Array, Flags, Ints, lengthened
+from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs, lengthened
+from tagwise.core.numeric.compiling import inlined
 
 POPULAR_TAGS = 24
 
@@ -25,6 +27,12 @@ class Curation(NamedTuple):
     closed: bool = False
     blocked: frozenset[int] = frozenset()
     """Skeleton codes, so that a block holds whatever the case, accents and separators."""
+
+
+@inlined
+def may_see(visible: Flags, permitted: Flags, own: Longs, tag: int, own_only: bool) -> bool:
+    """The privacy check for tags: the site permits one, and it is official or on a live post that the asker may see."""
+    return bool((visible[tag] and not own_only) or (permitted[tag] and count_of(own, tag) > 0))
 
 
 class Vocabulary:
@@ -89,12 +97,13 @@ class Vocabulary:
             return
         self._own.count(user, tags, private, step)
         self._spellings.count(user, tags, variants, private, step)
-        self.uses[tags] += step
+        places = tags.astype(np.intp)  # numpy indexes by any other type eight times more slowly.
+        self.uses[places] += step
         if not private:
             if self.voices.count(user, tags, self._own.public_counts(user, tags), step):
                 self._leaders = Leaders(POPULAR_TAGS)
-            self._settle(tags)
-            for tag, heard in zip(tags.tolist(), self.heard[tags].tolist(), strict=True):
+            self._settle(places)
+            for tag, heard in zip(tags.tolist(), self.heard[places].tolist(), strict=True):
                 self._leaders.changed(tag, heard, step)
 
     def _settle(self, tags: Array) -> None:
@@ -106,6 +115,10 @@ class Vocabulary:
 
     def popular(self) -> Ints:
         return self._leaders.of(self.heard, self.lexicon.tags.codes)
+
+    def shows(self, tag: int, user: int) -> bool:
+        """Whether a user may be shown a tag, or be told that it exists."""
+        return tag >= 0 and may_see(self.visible, self.permitted, self.user_tags[user], tag, False)
 
     def spell_many(self, tags: Ints, user: int) -> list[str]:
         """What each tag is called for a user, and "" for one that they may not be shown."""

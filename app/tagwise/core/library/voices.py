@@ -11,7 +11,7 @@ import numpy as np
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.pool import Pool, Ragged, grown
 from tagwise.core.numeric.arrays import Array, Floats, Ints, lengthened, offsets
-from tagwise.core.numeric.compiling import bulk_kernel, kernel
+from tagwise.core.numeric.compiling import bulk_kernel, fixed_kernel
 
 SLACK = 2
 CROWD = 32
@@ -64,12 +64,13 @@ def _count_ladders(ladders: Ragged, tags: Ints, uses: Ints) -> None:
         ladders.data[ladders.spans[tag, 0] : ladders.spans[tag, 0] + uses[at]] += 1
 
 
-@kernel
-def _climb(ladders: Ragged, lead: Lead, tags: Ints, uses: Ints, step: int) -> None:
+@fixed_kernel
+def _climb(ladders: Ragged, lead: Lead, public: Ints, tags: Ints, uses: Ints, step: int) -> None:
     """Move one account a rung up or down, to `uses` of each tag."""
     for at, tag in enumerate(tags):
         rung = ladders.spans[tag, 0] + uses[at] - (step > 0)
         ladders.data[rung] += step
+        public[tag] += step
         accounts = ladders.data[rung] + (step < 0)
         if accounts == 1:
             lead.largest[tag] = uses[at]
@@ -106,12 +107,12 @@ class Voices:
 
         True if the least allowance has changed, and with it the counts of other tags.
         """
-        for at in np.flatnonzero(uses > self.lead.largest[tags]).tolist():
-            self._extend(tags.item(at), uses.item(at))
-        _climb(self._ladders.rows, self.lead, tags, uses, step)
-        self.public[tags] += step
+        for tag, rungs in zip(tags.tolist(), uses.tolist(), strict=True):
+            if rungs > self.lead.largest.item(tag):
+                self._extend(tag, rungs)
+        _climb(self._ladders.rows, self.lead, self.public, tags, uses, step)
         least, self.least = self.least, least_allowance(self._count_author(user, step * len(tags)))
-        changed = tags if least == self.least else np.flatnonzero(self.public | self.heard)
+        changed = tags.astype(np.intp) if least == self.least else np.flatnonzero(self.public | self.heard)
         self.heard[changed] = self.public[changed] - self.lead.excess(self.least, changed)
         return least != self.least
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tagwise.core.model.stored import Rules
 from tagwise.core.numeric.arrays import Floats, Ints, Longs, offsets, place_in, span_of
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
 MAX_CUES = 8
 """Every chosen tag fires its own rules, and this many of them also fire those of their pairs and triples."""
@@ -92,7 +92,7 @@ def fired(book: Rulebook, scope: int, chosen: Ints) -> Ints:
     return positions
 
 
-@kernel
+@fixed_kernel
 def strongest_rule(book: Rulebook, scope: int, chosen: Ints, tag: int) -> tuple[float, Ints]:
     """The confidence and antecedent of the most confident rule from the chosen tags to this one, or 0 and none."""
     confidence, antecedent = 0.0, chosen[:0]

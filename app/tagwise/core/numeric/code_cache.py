@@ -34,6 +34,13 @@ def _folders() -> list[Path]:
     return [Path(__file__).with_name("__pycache__"), Path(AppDirs("tagwise", appauthor=False).user_cache_dir)]
 
 
+def awaits_code() -> bool:
+    """Whether no kernel has been kept yet, and there is somewhere to keep them."""
+    if any(any(folder.glob("*.nbc")) for folder in _folders()):
+        return False
+    return any(os.access(next(filter(Path.exists, (folder, *folder.parents))), os.W_OK) for folder in _folders())
+
+
 def _code_parts(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     yield code.co_code, code.co_names, code.co_varnames
     for constant in code.co_consts:

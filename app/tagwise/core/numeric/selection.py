@@ -9,6 +9,8 @@ import numpy as np
 from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 
+_FINE_BITS = 20
+
 
 @inlined
 def _worse(score: float, tie: int, other_score: float, other_tie: int) -> bool:
@@ -29,6 +31,18 @@ def _sink(scores: Floats, ties: Longs, positions: Ints, size: int, score: float,
 
 
 @kernel
+def _bar_for(scores: Floats, n: int) -> np.float32:
+    """A score that the best n reach and few others do, by counting the leading bits of each."""
+    counts, top = np.zeros(1 << 31 - _FINE_BITS, np.int32), 0
+    for score in scores:
+        level = np.float32(score).view(np.int32) >> _FINE_BITS if score > 0 else 0
+        counts[np.uint32(level)], top = counts[np.uint32(level)] + 1, max(top, level)
+    while top and counts[top] < n:
+        n, top = n - counts[top], top - 1
+    return np.int32(top << _FINE_BITS).view(np.float32)
+
+
+@kernel
 def best_by_code(scores: Floats, keys: Ints, codes: Longs, n: int) -> Ints:
     """The positions of the n highest scores that are not negative, best first. The lower `codes[key]` wins a tie.
 
@@ -36,9 +50,10 @@ def best_by_code(scores: Floats, keys: Ints, codes: Longs, n: int) -> Ints:
     """
     size, found = min(n, len(scores)), 0
     heap, ties, positions = np.full(size, -1, np.float32), np.zeros(size, np.int64), np.empty(size, np.int32)
+    bar = _bar_for(scores, n) if len(scores) > 2 * n > 32 else np.float32(0)
     for entry in range(len(scores) if size else 0):
         score, key = np.float32(scores[entry]), keys[entry]
-        if score >= heap[0] and score >= 0:
+        if score >= bar and score >= heap[0]:
             tie = codes[key] if 0 <= key < len(codes) else np.int64(key)
             if _worse(heap[0], ties[0], score, tie):  # type: ignore[arg-type]
                 _sink(heap, ties, positions, size, score, tie, entry)  # type: ignore[arg-type]

@@ -10,22 +10,22 @@ from tagwise.core.library.library import Library
 from tagwise.core.library.meanings import known_vector
 from tagwise.core.library.tally import unpacked
 from tagwise.core.model.granularity import GRANULARITIES
-from tagwise.core.tags.context import TagCase
+from tagwise.core.tags.context import TagCase, is_well_known
 from tagwise.core.tags.limits import TagLimits
 from tagwise.core.tags.new.features import NewTag
 from tagwise.core.tags.new.suggesting import shortlisted, with_new_tags
 from tagwise.core.tags.placeholders import without_placeholders
 from tagwise.core.tags.queries import TagAnswer, TagQuery, TagSuggestion
 from tagwise.core.tags.ranking import TagRanker
+from tagwise.core.text.embeddings import NO_VECTOR
 
 _NO_LIMITS = TagLimits()
 
 
 def _chosen(library: Library, user: int, texts: Sequence[str]) -> dict[int, str]:
     """Someone else's private tag counts as unknown, so that no answer betrays it."""
-    tags = np.array([library.lexicon.find(text) for text in texts], np.int32)
-    spelled = library.vocabulary.spell_many(tags, user)
-    return {tag: text for tag, text, visible in zip(tags.tolist(), texts, spelled, strict=True) if visible}
+    typed = {library.lexicon.find(text): text for text in texts}
+    return {tag: text for tag, text in typed.items() if library.vocabulary.shows(tag, user)}
 
 
 def _limits(library: Library, query: TagQuery) -> TagLimits:
@@ -57,7 +57,9 @@ def case_for(library: Library, query: TagQuery) -> TagCase:
     user = library.users.find(query.user)
     page = without_placeholders(library, user, query.page) if query.vector is None else query.page
     item, words = document_of(library, page.item, page.title, page.text)
-    vector = query.vector if query.vector is not None and len(query.vector) else known_vector(library, user, item)
+    vector = NO_VECTOR if query.vector is None else query.vector
+    if not (len(vector) or is_well_known(library, item, words)):
+        vector = known_vector(library, user, item)
     if item >= 0 and not page.title:
         page = page._replace(title=library.catalogue.titles.name(item))
     typed = _chosen(library, user, query.tags) if query.tags else {}

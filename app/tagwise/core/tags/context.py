@@ -35,8 +35,12 @@ class TagCase(NamedTuple):
     """The words as they were written, so far as they are known."""
 
 
-def _same_words(some: Ints, others: Ints) -> bool:
-    return len(some) == len(others) and sorted(some.tolist()) == sorted(others.tolist())
+def is_well_known(library: Library, item: int, words: Ints) -> bool:
+    """Whether the crowd's tags describe the item, and the request has no words but the catalogue's."""
+    if library.tagged.taggers_of(item) < WELL_KNOWN:
+        return False
+    listed = library.catalogue.words[item]
+    return words.tobytes() == listed.tobytes() or sorted(words.tolist()) == sorted(listed.tolist())
 
 
 class TagContext(NamedTuple):
@@ -50,18 +54,21 @@ class TagContext(NamedTuple):
     own_tags: Longs
     """The user's row of the tally of tags."""
     well_known: bool
-    """Whether the crowd's tags describe the item, and the request has no words but the catalogue's. The searches by
-    meaning, which cost as much as all else, then add under 0.6% of F1@5, so the case is left with no vector."""
+    """Searching posts by words and by meaning costs more than all else, and adds under 1% of F1@5 for such an item. So
+    neither is done, and the case is left with no vector."""
     found: dict[Any, Any]
 
     @classmethod
     def of(cls, library: Library, model: ServedModel, case: TagCase) -> "TagContext":
         history = future_first(library.tagged.user_posts[case.user], library.posts.time, case.at)
         own = history, library.vocabulary.user_tags[case.user]
-        crowded = library.tagged.taggers_of(case.item) >= WELL_KNOWN
-        well_known = crowded and _same_words(case.words, library.catalogue.words[case.item])
-        case = case._replace(vector=NO_VECTOR) if well_known else case
+        well_known = is_well_known(library, case.item, case.words)
+        case = case._replace(vector=NO_VECTOR) if well_known and len(case.vector) else case
         return cls(case, library, model, model.standing(library, case.user), library.columns, *own, well_known, {})
+
+    @property
+    def searches_words(self) -> bool:
+        return not self.well_known and len(self.case.words) > 0
 
     def once(self, find: Callable[["TagContext"], _Found]) -> _Found:
         """What a function finds for this request. It runs for the first signal that asks."""

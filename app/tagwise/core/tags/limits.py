@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.library.tally import count_of
+from tagwise.core.library.vocabulary import may_see
 from tagwise.core.numeric.arrays import Flags, Ints, Longs, position_of
 from tagwise.core.numeric.compiling import kernel
 from tagwise.core.tags.completion import fits
@@ -28,11 +28,9 @@ class TagLimits(NamedTuple):
 def _offerable(
     tags: Ints, visible: Flags, permitted: Flags, own: Longs, skeleton: Longs, barred: Longs, own_only: bool
 ) -> Flags:
-    """The privacy check for tags: the site permits one, and it is official or on a live post that the asker may see."""
     allowed = np.empty(len(tags), np.bool_)
     for at, tag in enumerate(tags):
-        seen = (visible[tag] and not own_only) or (permitted[tag] and count_of(own, tag) > 0)
-        allowed[at] = seen and position_of(barred, skeleton[tag]) < 0
+        allowed[at] = may_see(visible, permitted, own, tag, own_only) and position_of(barred, skeleton[tag]) < 0
     return allowed
 
 

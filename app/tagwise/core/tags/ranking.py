@@ -53,7 +53,7 @@ class TagRanker:
         top = _best_distinct(tags, scores, lexicon.skeleton, lexicon.tags.codes, n)
         if limits.min_score:
             top = top[scores[top].astype(np.float64).round(6) >= limits.min_score]
-        return Ranked(tags[top], scores[top], lambda: scoring.reasons(context, tags, top, POPULAR))
+        return Ranked(tags.take(top), scores.take(top), lambda: scoring.reasons(context, tags, top, POPULAR))
 
     def unchosen(self, case: TagCase) -> TagLimits:
         return TagLimits(np.sort(self.library.lexicon.skeleton[case.chosen]))

@@ -5,13 +5,13 @@ monotone blend nor a site's own fit of the shipped one. On Last.fm it also takes
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from scipy.special import expit
 
-from tagwise.core.numeric.arrays import Floats
+from tagwise.core.numeric.arrays import Array, Floats
 
 _WARM_UP = 30
 _LEEWAY = 0.6
@@ -26,6 +26,18 @@ class Batch(NamedTuple):
     """From 0 to 1."""
     weight: Floats
     """What each candidate counts for. It is 0 for padding."""
+
+    def take(self, lists: Array) -> "Batch":
+        return Batch(*(part.take(lists, axis=0) for part in self))
+
+
+class Lists(Protocol):
+    """Where batches come from."""
+
+    @property
+    def right(self) -> Floats: ...
+
+    def take(self, lists: Array) -> Batch: ...
 
 
 class Parameters:
@@ -94,23 +106,24 @@ def descend(
     network: Parameters,
     anchor: Parameters,
     signs: Parameters,
-    lists: Batch,
+    lists: Lists,
     loss: Slope,
     schedule: Schedule,
     random: np.random.Generator,
 ) -> None:
     """Fit the network in place. A weight keeps its sign in `signs`; 0 leaves it free, and NaN holds it at zero."""
     count, size = len(lists.right), min(len(lists.right), schedule.lists_a_step)
-    batches = np.concatenate([random.permutation(count)[: count - count % size] for _ in range(schedule.passes)])
+    passes = (random.permutation(count)[: count - count % size].reshape(-1, size) for _ in range(schedule.passes))
     lowest = np.where(signs.vector <= 0, -np.inf, 0).astype(np.float32)
     highest = np.where(signs.vector >= 0, np.inf, 0).astype(np.float32)
     gradient, decay = Parameters(network.widths), Parameters(network.widths)
     for weights in decay.weights:
         weights[:] = schedule.decay
-    vector, (mean, square), steps = network.vector, np.zeros((2, len(network.vector)), np.float32), len(batches) // size
+    vector, (mean, square) = network.vector, np.zeros((2, len(network.vector)), np.float32)
+    steps = count // size * schedule.passes
     np.clip(vector, lowest, highest, out=vector)
-    for step, chosen in enumerate(batches.reshape(-1, size), 1):
-        backpropagate(network, Batch(*(part.take(chosen, axis=0) for part in lists)), loss, gradient)
+    for step, chosen in enumerate(chain.from_iterable(passes), 1):
+        backpropagate(network, lists.take(chosen), loss, gradient)
         mean += 0.1 * (gradient.vector - mean)
         square += 0.01 * (gradient.vector**2 - square)
         rate = schedule.rate * min(step / _WARM_UP, 1) * (1 - step / steps)

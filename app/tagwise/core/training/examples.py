@@ -1,12 +1,27 @@
 """What a blend is fitted to: the serving code's evidence for a request, beside what really happened."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.numeric.arrays import Array, Flags, Floats
+from tagwise.core.numeric.arrays import Array, Doubles, Flags, Floats
 
 _KEPT_WRONG = 5
+
+
+def halved(evidence: Floats) -> Array:
+    """As bfloat16, which keeps any magnitude to 0.4%. Examples are the largest thing that training holds."""
+    return ((evidence.view(np.uint32) + 0x8000) >> 16).astype(np.uint16)
+
+
+def restored(halves: Array) -> Floats:
+    return (halves.astype(np.uint32) << 16).view(np.float32)
+
+
+@cache
+def _chances(size: int) -> Doubles:
+    return np.minimum(1, _KEPT_WRONG / np.arange(1, size + 1))
 
 
 class Example(NamedTuple):
@@ -14,7 +29,8 @@ class Example(NamedTuple):
 
     group: int
     """Examples of one group share their answers, so they are never parted between fitting and checking."""
-    evidence: Floats
+    halves: Array
+    """The evidence, `halved`."""
     right: Array
     wanted: int
     """How many right answers there are, on the shortlist or off it."""
@@ -24,6 +40,10 @@ class Example(NamedTuple):
     """False where `right` is not what a person did. Such an example only teaches, and never measures."""
 
     @property
+    def evidence(self) -> Floats:
+        return restored(self.halves)
+
+    @property
     def whole(self) -> bool:
         return not isinstance(self.weight, np.ndarray)
 
@@ -31,10 +51,10 @@ class Example(NamedTuple):
         """Most wrong candidates are plainly so. One at rank r is kept with the chance 5 / r, and weighs its inverse."""
         if not self.whole:
             return self
-        chance = np.where(self.right == 1, 1, np.minimum(1, _KEPT_WRONG / np.arange(1, len(self.right) + 1)))
-        kept = np.flatnonzero(random.random(len(chance)) < chance)
+        chance = np.maximum(self.right == 1, _chances(len(self.right)))
+        (kept,) = (random.random(len(chance)) < chance).nonzero()
         weight = (self.weight / chance[kept]).astype(np.float32)
-        return self._replace(evidence=self.evidence[kept], right=self.right[kept], weight=weight)
+        return self._replace(halves=self.halves.take(kept, axis=0), right=self.right[kept], weight=weight)
 
 
 def gain_at(right: Flags, wanted: int, k: int) -> float:

@@ -11,7 +11,8 @@ MAX_USERS = 4000
 _LATEST_SHARE = 0.4
 _FEW_POSTS, _SHARE_OF_FEW = 5000, 0.5
 _MAX_HELD, _MAX_QUIZZED = 60_000, 16_000
-_FOLDS, _FOLDS_BELOW = 3, 300_000
+_FOLDS, _SPARED_ONE_IN = 3, 4
+"""Users take no turns on a site that can spare all their held-out posts at once."""
 _STREAM_SHARE, _MAX_STREAMED, _STREAM_QUIZZED = 0.1, 5000, 2000
 
 
@@ -55,7 +56,7 @@ def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
     held[users] = _fair_share(np.maximum(1, (posts_of[users] * share).astype(np.int32)), _MAX_HELD)
     quizzed[users] = _fair_share(held[users], _MAX_QUIZZED)
     author, later, stream = corpus.user, later_posts(corpus.user), _stream(corpus.time, corpus.private)
-    folds = _FOLDS if len(corpus) < _FOLDS_BELOW else 1
+    folds = 1 if len(corpus) >= _MAX_HELD * _SPARED_ONE_IN else _FOLDS
     found = []
     for fold in range(min(folds, len(users))):
         in_turn, streamed = np.isin(author, users[fold::folds]) & (later < held[author]), stream & (fold == 0)

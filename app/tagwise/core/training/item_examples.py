@@ -14,7 +14,7 @@ from tagwise.core.items.pace import PACE
 from tagwise.core.items.ranking import ItemRanker
 from tagwise.core.library.records import Posts
 from tagwise.core.numeric.arrays import Ints
-from tagwise.core.training.examples import Example
+from tagwise.core.training.examples import Example, halved
 from tagwise.core.training.holdout import Holdout
 
 NEWEST, FAST = 32, 0.25
@@ -85,4 +85,4 @@ class ItemRehearsal:
             right = (items[:, None] == wanted).any(1)
             # A list with no right answer says nothing about order. It only counts as a miss.
             kept = len(right) if right.any() else 0
-            self.examples.append(Example(user, evidence[:kept].copy(), right[:kept], len(wanted), question.weight))
+            self.examples.append(Example(user, halved(evidence[:kept]), right[:kept], len(wanted), question.weight))

@@ -1,15 +1,15 @@
 """Fits a network to examples: for tags a monotone one that gives probabilities, and for items one that only ranks."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from tagwise.core.blend.layout import Layout
-from tagwise.core.blend.network import Blend, inputs_of
-from tagwise.core.numeric.arrays import Flags, Floats
-from tagwise.core.training.descent import Batch, Parameters, Schedule, descend, listwise, logistic
+from tagwise.core.blend.network import Blend
+from tagwise.core.numeric.arrays import Flags
+from tagwise.core.training.descent import Parameters, Schedule, descend, listwise, logistic
 from tagwise.core.training.examples import Example
+from tagwise.core.training.lists import StandardLists, padded_lists, sampled_rows
 
 HIDDEN = (64, 32)
 _CONTEXT_UNITS = 8
@@ -23,32 +23,19 @@ _FIRST_DECAY = 30_000.0
 """A network that starts from nothing has to serve sites that it has never seen."""
 
 
-class _Standard(NamedTuple):
-    """The mean and spread of each input. A network is fitted on standardised inputs, and serves plain ones."""
+def _standardised(blend: Blend, lists: StandardLists) -> Parameters:
+    """A network is fitted on standardised inputs, and serves plain ones."""
+    network = Parameters((len(lists.mean), *blend.second.shape, 1))
+    first = blend.first * lists.spread[:, None], blend.first_bias + lists.mean @ blend.first
+    layers = *first, blend.second, blend.second_bias, blend.output[:, None], blend.output_bias
+    network.vector[:] = np.concatenate([layer.ravel() for layer in layers])
+    return network
 
-    mean: Floats
-    spread: Floats
 
-    @classmethod
-    def applied_to(cls, lists: Batch, least_spread: float) -> "_Standard":
-        step = 1 + lists.right.size // 30_000
-        sample = lists.inputs[::step][lists.weight[::step] > 0]
-        standard = cls(sample.mean(0, np.float64).astype("f4"), sample.std(0, np.float64).astype("f4") + least_spread)
-        lists.inputs[:] -= standard.mean
-        lists.inputs[:] /= standard.spread
-        return standard
-
-    def network_of(self, blend: Blend) -> Parameters:
-        network = Parameters((len(self.mean), *blend.second.shape, 1))
-        first = blend.first * self.spread[:, None], blend.first_bias + self.mean @ blend.first
-        layers = *first, blend.second, blend.second_bias, blend.output[:, None], blend.output_bias
-        network.vector[:] = np.concatenate([layer.ravel() for layer in layers])
-        return network
-
-    def blend_of(self, network: Parameters, layout: Layout) -> Blend:
-        first, first_bias, second, second_bias, output, output_bias = network.layers
-        first = first / self.spread[:, None]
-        return Blend.of([first, first_bias - self.mean @ first, second, second_bias, output[:, 0], output_bias], layout)
+def _blend_of(network: Parameters, lists: StandardLists, layout: Layout) -> Blend:
+    first, first_bias, second, second_bias, output, output_bias = network.layers
+    first = first / lists.spread[:, None]
+    return Blend.of([first, first_bias - lists.mean @ first, second, second_bias, output[:, 0], output_bias], layout)
 
 
 def monotone_signs(rising: Flags) -> Parameters:
@@ -65,18 +52,13 @@ def monotone_signs(rising: Flags) -> Parameters:
     return signs
 
 
-def _random_network(signs: Parameters, lists: Batch, random: np.random.Generator) -> Parameters:
+def _random_network(signs: Parameters, lists: StandardLists, random: np.random.Generator) -> Parameters:
     """It starts near the base rate. A column that never varies has no weights, so it moves no score later."""
     network = Parameters(signs.widths)
     for weights, sign in zip(network.weights, signs.weights, strict=True):
         drawn = random.standard_normal(weights.shape) / len(weights) ** 0.5
         weights[:] = np.where(sign == 0, drawn, 0.3 * np.abs(drawn) * np.nan_to_num(sign))
-    real = (lists.weight > 0)[..., None]
-    lowest, highest = (
-        lists.inputs.min((0, 1), where=real, initial=np.inf),
-        lists.inputs.max((0, 1), where=real, initial=-np.inf),
-    )
-    network.weights[0][lowest == highest] = 0
+    network.weights[0][lists.constant] = 0
     network.weights[-1][:] *= np.where(signs.weights[-1], 1, 0.3)
     network.biases[-1][:] = np.log((lists.right * lists.weight).sum() / lists.weight.sum())
     return network
@@ -92,29 +74,7 @@ def _with_fresh_units(network: Parameters, fresh: Parameters) -> Parameters:
     return network
 
 
-def _sampled_rows(examples: Sequence[Example], layout: Layout, random: np.random.Generator) -> Batch:
-    """Lists of one candidate each."""
-    sampled = [example.sampled(random) for example in examples]
-    right = np.concatenate([example.right for example in sampled], dtype=np.float32)
-    weight = np.concatenate([example.weight for example in sampled], dtype=np.float32)
-    inputs = np.concatenate([example.evidence for example in sampled])
-    for part in np.array_split(inputs, 1 + len(inputs) // 4096):  # In place, since it is the largest array of a fit.
-        part[:] = inputs_of(part, layout)
-    return Batch(inputs[:, None], right[:, None], weight[:, None])
-
-
-def _padded_lists(examples: Sequence[Example], layout: Layout) -> Batch:
-    """Each request counts about equally, however many right answers it has."""
-    shape = len(examples), max(len(example.right) for example in examples)
-    lists = Batch(np.zeros((*shape, layout.width), np.float32), np.zeros(shape, np.float32), np.zeros(shape, "f4"))
-    for at, example in enumerate(examples):
-        rows = at, slice(len(example.right))
-        lists.inputs[rows], lists.right[rows] = inputs_of(example.evidence, layout), example.right
-        lists.weight[rows] = example.weight * max(example.wanted, 1) ** -0.6
-    return lists
-
-
-def _schedule(lists: Batch, passes: int, rows_a_step: int, rate: float, decay: float) -> Schedule:
+def _schedule(lists: StandardLists, passes: int, rows_a_step: int, rate: float, decay: float) -> Schedule:
     """A small site gets up to twice the passes."""
     size = max(16, rows_a_step // lists.right.shape[1])
     passes = max(passes, min(2 * passes, _LEAST_STEPS * size // len(lists.right)))
@@ -124,22 +84,20 @@ def _schedule(lists: Batch, passes: int, rows_a_step: int, rate: float, decay: f
 def fit_probabilities(examples: Sequence[Example], layout: Layout, start: Blend | None, seed: int) -> Blend:
     """A network that rises with all evidence. Where the examples teach nothing, it stays as `start` is."""
     random, signs = np.random.default_rng(seed), monotone_signs(layout.rising)
-    rows = _sampled_rows(examples, layout, random)
-    standard = _Standard.applied_to(rows, least_spread=0.3)
-    anchor = standard.network_of(start) if start else Parameters(signs.widths)
+    rows = sampled_rows(examples, layout, random)
+    anchor = _standardised(start, rows) if start else Parameters(signs.widths)
     anchor.vector *= min(1, _TRUSTED / rows.right.sum())
     network = _random_network(signs, rows, random)
     if start:
-        network = _with_fresh_units(standard.network_of(start), network)
+        network = _with_fresh_units(_standardised(start, rows), network)
     schedule = _schedule(rows, _PASSES, 512, _RATE, _DECAY if start else _FIRST_DECAY)
     descend(network, anchor, signs, rows, logistic, schedule, random)
-    return standard.blend_of(network, layout)
+    return _blend_of(network, rows, layout)
 
 
 def fit_ranking(examples: Sequence[Example], layout: Layout, seed: int) -> Blend:
     random, free = np.random.default_rng(seed), Parameters((layout.width, *HIDDEN, 1))
-    lists = _padded_lists([example for example in examples if example.right.any()], layout)
-    standard = _Standard.applied_to(lists, least_spread=0.05)
+    lists = padded_lists([example for example in examples if example.right.any()], layout)
     network = _random_network(free, lists, random)
     descend(network, free, free, lists, listwise, _schedule(lists, 9, 1500, 6e-3, 6 * _DECAY), random)
-    return standard.blend_of(network, layout)
+    return _blend_of(network, lists, layout)

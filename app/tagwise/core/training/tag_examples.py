@@ -13,7 +13,7 @@ from tagwise.core.tags.shipped import shipped_blend
 from tagwise.core.tags.signals import LAYOUT
 from tagwise.core.text.embeddings import quantised
 from tagwise.core.text.words import split
-from tagwise.core.training.examples import Example
+from tagwise.core.training.examples import Example, halved
 
 _AS_NEWCOMER = 0.06
 _WHOLE_POSTS = 600
@@ -26,7 +26,8 @@ _LETTERS = np.array(list("bcdfghjklmnpqrstvwxz"))
 
 def observed_example(ranker: TagRanker, group: int, case: TagCase, written: list[int]) -> Example:
     tags, evidence = ranker.shortlist(ranker.context(case), ranker.unchosen(case), 5)
-    return Example(group, evidence, (tags[:, None] == written).any(1), len(written) - len(case.chosen))
+    right = np.array([tag in written for tag in tags.tolist()], np.bool_)
+    return Example(group, halved(evidence), right, len(written) - len(case.chosen))
 
 
 def moments(whole: Library, post: int, random: np.random.Generator, thoroughness: float = 1.0) -> Iterator[TagCase]:
@@ -67,7 +68,7 @@ def _strange_page(known: TagCase, random: np.random.Generator) -> TagCase:
 
 def _taught(group: int, evidence: Floats) -> Example:
     scores = Scoring(evidence, LAYOUT, shipped_blend()).scores
-    return Example(group, evidence, scores, 0, _TAUGHT_WEIGHT, observed=False)
+    return Example(group, halved(evidence), scores, 0, _TAUGHT_WEIGHT, observed=False)
 
 
 def _some_signals(evidence: Floats, random: np.random.Generator) -> Floats:

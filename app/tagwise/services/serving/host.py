@@ -7,9 +7,7 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
-from tagwise.core.engine import Engine
-from tagwise.core.library.builder import LibraryBuilder
-from tagwise.core.model.served import ServedModel
+from tagwise.core.warming import warm_up
 from tagwise.services.serving.background import build, keep_arrays_off_the_heap, release_memory, whenever
 from tagwise.storage import directory
 from tagwise.storage.database import Database
@@ -46,7 +44,7 @@ class Host:
 
     async def __aenter__(self) -> Self:
         keep_arrays_off_the_heap()
-        await build(lambda: Engine(LibraryBuilder().build(), ServedModel.none()).warm_up())
+        await build(warm_up)
         self.answered_at = time.monotonic()
         self._tasks = [asyncio.create_task(duty) for duty in (self._watch(), whenever(self.untidy, self._tidy))]
         return self

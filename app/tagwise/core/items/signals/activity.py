@@ -14,7 +14,7 @@ from tagwise.core.library.timelines import first_from
 from tagwise.core.model.checking import IdLimits, check_weights
 from tagwise.core.model.tables import Table, TrainingData
 from tagwise.core.numeric.arrays import NO_WEIGHTS, Array, Doubles, Floats, Ints, value_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 
 _MONTH = 31 * 86400
 
@@ -39,7 +39,7 @@ def _learn(data: TrainingData) -> Trend:
 TREND = Table("trend", Trend, _learn)
 
 
-@kernel
+@fixed_kernel
 def _count_saves(items: Ints, records: Array, savers: Ragged, time: Doubles, trend: Floats, history: History) -> None:
     spans, posts = savers
     expect_rows(savers, items)

@@ -9,7 +9,7 @@ from tagwise.core.items.pulse import Pulse
 from tagwise.core.items.signals.freshness import ACTIVE, NEW
 from tagwise.core.library.history import History
 from tagwise.core.numeric.arrays import Array, Doubles, Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined
 
 _HABIT_POSTS = 8
 
@@ -20,7 +20,7 @@ def _nearness(seconds: float) -> float:
     return 1 / (1 + abs(seconds) / 3600) if abs(seconds) < np.inf else 0
 
 
-@kernel
+@fixed_kernel
 def _date(
     items: Ints, records: Array, pulse: Pulse, born: Doubles, time: Doubles, item_of: Ints, history: History
 ) -> None:

@@ -9,10 +9,10 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.pace import PACE, RANKS, Pace
 from tagwise.core.items.pulse import Pulse
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 
 
-@kernel
+@fixed_kernel
 def _propose(board: Board, pulse: Pulse, pace: Pace) -> None:
     for item in pulse.leading:
         record, standing = entry(board, item), lookup(pulse.items, item)

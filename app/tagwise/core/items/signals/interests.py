@@ -6,13 +6,13 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.tag_match import FITS_INTERESTS
 from tagwise.core.items.tag_profile import LEADING_TAGS, build_profile
 from tagwise.core.numeric.arrays import Longs, Sparse, span_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 
 
-@kernel
+@fixed_kernel
 def _propose(board: Board, profile: Board, by_tag: Sparse, codes: Longs) -> None:
     for vector in profile.rows["own_lately"], profile.rows["expanded"], profile.rows["crowd_lately"]:
-        for row in top_rows(profile, vector, codes, LEADING_TAGS):
+        for row in top_rows(profile.keys, vector, codes, LEADING_TAGS):
             start, end = span_of(by_tag.indptr, profile.keys[row])
             for at in range(start, end):
                 entry(board, by_tag.keys[at]).typical += vector[row] * by_tag.weights[at]

@@ -9,7 +9,7 @@ from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 
 _POSTS, _TAGS, _FADE = 5, 8, 0.6
 
@@ -31,7 +31,7 @@ def _last_tags(own: Ints, post_tags: Ragged) -> tuple[Ints, Floats]:
     return tags[:size], weights[:size]
 
 
-@kernel
+@fixed_kernel
 def _match(items: Ints, records: Array, own: Ints, post_tags: Ragged, item_tags: Ragged, uses: Ints) -> None:
     """Σ weight × the item's share of all posts with the tag."""
     tags, weights = _last_tags(own, post_tags)

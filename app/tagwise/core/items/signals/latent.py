@@ -8,7 +8,7 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.peers import BY_PEERS
 from tagwise.core.model.factors import SIZE, Factors, dot, row_of_item, solve
 from tagwise.core.numeric.arrays import Floats, Ints, Longs
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.numeric.selection import best_by_code
 
 _OWN_ITEMS, _SEARCHED, _PROPOSED = 64, 600, 48
@@ -26,7 +26,7 @@ def _user_factors(factors: Factors, items: Ints) -> Floats:
     return user
 
 
-@kernel
+@fixed_kernel
 def _score(board: Board, factors: Factors, items: Ints, codes: Longs) -> None:
     """Propose the best of the most saved items, and score every candidate."""
     user = _user_factors(factors, items)

@@ -16,7 +16,7 @@ from tagwise.core.numeric.arrays import (
     Sparse,
     span_of,
 )
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 
 
 @kernel
@@ -36,7 +36,7 @@ def _follow(board: Board, links: Sparse, items: Ints, fade: float, columns: tupl
         fresh *= fade
 
 
-@kernel
+@fixed_kernel
 def _follow_both(board: Board, together: Sparse, sequence: Sparse, items: Ints) -> None:
     rows = board.rows
     by_savers = rows["together"], rows["together_lately"], rows["together_best"], rows["together_source"]

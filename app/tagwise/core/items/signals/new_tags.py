@@ -9,10 +9,10 @@ from tagwise.core.items.newcomers import Newcomers, propose
 from tagwise.core.items.signals.tag_match import FITS_INTERESTS
 from tagwise.core.items.tag_profile import profile_board
 from tagwise.core.numeric.arrays import Floats
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 
 
-@kernel
+@fixed_kernel
 def _match(board: Board, profile: Board, newcomers: Newcomers, user: int) -> None:
     """The best of the cosines with the user's own tags, their latest, and those of their latest items."""
     indptr, tags, weights = newcomers.profiles

@@ -11,7 +11,7 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows, prefetch
 from tagwise.core.numeric.arrays import Array, Ints, Longs, Sparse, span_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.numeric.selection import best_by_code
 
 PEERS = 32
@@ -26,7 +26,7 @@ _LIKENESS = (
 )
 
 
-@kernel
+@fixed_kernel
 def _count_shared(users: Board, items: Ints, savers: Ragged, author: Ints) -> None:
     """Credit the latest savers of each of the user's items."""
     fresh, each = 1.0, max(16, _SAVERS_IN_ALL // (len(items) + 1))
@@ -47,7 +47,7 @@ def _count_shared(users: Board, items: Ints, savers: Ragged, author: Ints) -> No
         fresh *= 0.85
 
 
-@kernel
+@fixed_kernel
 def _closest(users: Board, history: History, shared_posts: Ints, neighbours: Sparse, codes: Longs) -> Ints:
     """The rows of the peers, once each user's credit is divided by the size of their library."""
     start, end = span_of(neighbours.indptr, history.user)
@@ -64,7 +64,7 @@ def _closest(users: Board, history: History, shared_posts: Ints, neighbours: Spa
     return best_by_code(closeness, users.keys, codes, PEERS)
 
 
-@kernel
+@fixed_kernel
 def _vote(board: Board, users: Board, peers: Ints, posts: PostColumns, timelines: Ragged, last: float) -> None:
     """Each peer votes for their latest public items, with each kind of likeness."""
     for row in peers:

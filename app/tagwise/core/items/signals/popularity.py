@@ -7,10 +7,10 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.numeric.arrays import (
     Ints,
 )
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 
 
-@kernel
+@fixed_kernel
 def _share_of_top(board: Board, leaders: Ints, savers: Ints) -> None:
     for item in leaders:
         open_row(board, item)

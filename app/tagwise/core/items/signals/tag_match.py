@@ -10,14 +10,14 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items.context import ItemContext
 from tagwise.core.items.newcomers import unlearned_rows
 from tagwise.core.items.tag_profile import profile_board
-from tagwise.core.library.pool import Ragged, row_of
+from tagwise.core.library.pool import Ragged, bounds_of, holds
 from tagwise.core.library.prefetching import expect_weights
-from tagwise.core.library.tally import count_of
-from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, position_of, span_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.library.tally import count_in
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Sparse, span_of
+from tagwise.core.numeric.compiling import fixed_kernel
 
 
-@kernel
+@fixed_kernel
 def _match(items: Ints, records: Array, profile: Board, profiles: Sparse) -> None:
     expect_weights(profiles, items)
     for at, item in enumerate(items):
@@ -38,7 +38,7 @@ def _describe(context: ItemContext, items: Ints, records: Array, _: Floats) -> N
         _match(unlearned_rows(newcomers.rows, items), records, profile_board(context), newcomers.profiles)
 
 
-@kernel
+@fixed_kernel
 def _telling_tags(
     items: Ints, rows: Ints, profile: Board, profiles: Sparse, live: tuple[Ragged, Ragged], by_rule: bool
 ) -> Ints:
@@ -53,7 +53,9 @@ def _telling_tags(
                 tag.expanded if by_rule else tag.own + tag.own_lately + tag.crowd_lately
             )
             key = profiles.keys[position]
-            if fit > top and (count_of(row_of(live[0], item), key) or position_of(row_of(live[1], item), key) >= 0):
+            if fit > top and (
+                count_in(live[0], item, key) or holds(live[1].data, *bounds_of(live[1].spans, item), key)
+            ):
                 top, telling[at] = fit, key
     return telling
 

@@ -10,7 +10,7 @@ from tagwise.core.library.history import History
 from tagwise.core.library.library import PostColumns
 from tagwise.core.model.community import Community
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 
 OWN_ITEMS = 16
 
@@ -28,7 +28,7 @@ def source_ranks(history: History, item_of: Ints, posts: Ints) -> Ints:
     return ranks
 
 
-@kernel
+@fixed_kernel
 def _score(
     items: Ints, records: Array, history: History, posts: PostColumns, community: Community, alpha: float, slot: Ints
 ) -> None:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.library.floods import heard_posts
+from tagwise.core.library.floods import unflooded, within_allowance
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.meanings import post_row
+from tagwise.core.library.prefetching import items_of
 from tagwise.core.library.vectors import ITEM, POST
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.candidates import POSTS_AN_ACCOUNT, candidates_of, sample_of
@@ -97,16 +98,22 @@ def space_of(context: TagContext) -> Space:
     return Space(vectors.embeddings, of_posts, of_items, centre, query, signs_of(vector))
 
 
-@kernel
+@fixed_kernel
+def _likely(space: Space, item: Ints, among: Ints, n: int) -> Ints:
+    """The n posts that their signs put nearest, in the same order."""
+    likely = likeliest(space.embeddings, rows_of(among, item, space.of_posts, space.of_items), space.signs, n, False)
+    return items_of(among, likely)
+
+
+@fixed_kernel
 def _nearest(space: Space, posts: PostColumns, among: Ints, an_account: int) -> tuple[Ints, Floats]:
-    rows = rows_of(among, posts.item, space.of_posts, space.of_items)
-    likely = likeliest(space.embeddings, rows, space.signs, _PREFILTERED, False)
+    likely = _likely(space, posts.item, among, _PREFILTERED)
     cosines = np.empty(len(likely), np.float32)
-    for at, position in enumerate(likely):
-        cosines[at] = cosine_to(space, space.embeddings.values[rows[position]], 1)
+    for at, row in enumerate(rows_of(likely, posts.item, space.of_posts, space.of_items)):
+        cosines[at] = cosine_to(space, space.embeddings.values[row], 1)
     found, size = Nearest(np.empty(NEAREST, np.int32), np.empty(NEAREST, np.float32)), 0
-    for at in best(cosines, likely, len(likely)):
-        post, earlier = among[likely[at]], 0
+    for at in best(cosines, np.arange(len(likely), dtype=np.int32), len(likely)):
+        post, earlier = likely[at], 0
         for other in found.posts[:size]:
             earlier += posts.user[other] == posts.user[post]
         if earlier < an_account and size < NEAREST:
@@ -128,4 +135,11 @@ def nearest_own(context: TagContext) -> Nearest:
 
 
 def nearest_public(context: TagContext) -> Nearest:
-    return _among(context, heard_posts(context.library, context.once(candidates_of).public), POSTS_AN_ACCOUNT)
+    """Limiting an account to a few neighbours is not enough, since its floods could be near every request."""
+    library, posts = context.library, context.once(candidates_of).public
+    if not (len(context.case.vector) and len(posts)):
+        return _NONE
+    posts = within_allowance(library, posts)
+    # Looking for floods in all of them takes longer than the search, and is needed only where they crowd the top.
+    heard = unflooded(library, _likely(context.once(space_of), context.posts.item, posts, 2 * _PREFILTERED))
+    return _among(context, heard if len(heard) >= _PREFILTERED else unflooded(library, posts), POSTS_AN_ACCOUNT)

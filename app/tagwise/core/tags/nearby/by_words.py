@@ -8,7 +8,7 @@ from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows, items_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, position_of, value_of
 from tagwise.core.numeric.bits import lowest_bit
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.candidates import SAMPLE, candidates_of, sample_of
@@ -174,7 +174,7 @@ def brevity(length: int, wanted: int) -> float:
     return np.sqrt(wanted / max(length, wanted / 2, 1))  # type: ignore[no-any-return]
 
 
-@kernel
+@fixed_kernel
 def _overlap(words: Ints, posts: Ints, own: int, documents: Documents, table: WordTable) -> tuple[Array, ...]:
     kept, stems = _telling(words, posts[:SAMPLE], documents)
     shared, lengths = match_posts(stems, posts, documents)

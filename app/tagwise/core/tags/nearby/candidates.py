@@ -7,7 +7,7 @@ import numpy as np
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.numeric.arrays import Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import WELL_KNOWN, TagContext
 from tagwise.core.text.plain import plain
 
@@ -28,7 +28,7 @@ class Candidates(NamedTuple):
     """Other people's."""
 
 
-@kernel
+@fixed_kernel
 def _latest_tagged(posts: PostColumns, timeline: Ints, n: int, not_by: int) -> Ints:
     found, size = np.empty(min(n, len(timeline)), np.int32), 0
     for post in timeline[::-1]:
@@ -67,7 +67,7 @@ def title_of(context: TagContext, post: int) -> str:
     return title if len(title) <= 80 else f"{title[:79].rstrip()}…"
 
 
-@kernel
+@fixed_kernel
 def _first_with(posts: PostColumns, among: Ints, tags: Ints) -> Ints:
     found = np.full(len(tags), -1, np.int32)
     for post in among[::-1]:

@@ -5,7 +5,7 @@ import numpy as np
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.candidates import POSTS_AN_ACCOUNT, candidates_of
 
@@ -23,7 +23,7 @@ def _cell_of(cells: Array, tags: Ints, tag: int) -> int:
     return cell
 
 
-@kernel
+@fixed_kernel
 def _members(tags: Ints, posts: PostColumns, own: Ints, public: Ints) -> tuple[Array, Ints]:
     cells = np.full(_CELLS, -1, np.int16)
     for at, tag in enumerate(tags[: _CELLS // 2]):

@@ -10,7 +10,7 @@ from tagwise.core.model.checking import IdLimits, check_ids, require
 from tagwise.core.model.relabelling import Relabelling
 from tagwise.core.model.tables import Table, TrainingData
 from tagwise.core.numeric.arrays import NO_IDS, Array, Ints, Longs, value_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.numeric.matrices import column_counts, leading_axes, scaled, unit_rows
 from tagwise.core.tags.context import TagContext
 
@@ -54,7 +54,7 @@ def _learn(data: TrainingData) -> TagFactors:
 TAG_FACTORS = Table("tag_factors", TagFactors, _learn)
 
 
-@kernel
+@fixed_kernel
 def _compare(tags: Ints, records: Array, own: Longs, factors: TagFactors) -> None:
     """The cosine of each tag with the sum of the user's, where each counts as the root of its uses."""
     user, squares = np.zeros(SIZE, np.int64), 1e-9

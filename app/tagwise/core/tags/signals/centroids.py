@@ -5,14 +5,14 @@ import numpy as np
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.meanings import post_row
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_meaning import Space, add_row, cosine_to, space_of
 from tagwise.core.tags.nearby.members import members_of
 from tagwise.core.tags.signals.probe import SAME_SUBJECT
 
 
-@kernel
+@fixed_kernel
 def _compare(records: Array, members: Array, sizes: Ints, item: Ints, space: Space) -> None:
     """`centroid_lead` is 1 for the nearest centroid, and falls by e for each tenth of a cosine less."""
     total, top = np.empty(len(space.centre), np.float32), 0.0

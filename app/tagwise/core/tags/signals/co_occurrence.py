@@ -7,13 +7,13 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.numeric.arrays import Ints, position_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 
 LATEST_POSTS = 600
 
 
-@kernel
+@fixed_kernel
 def _count_beside(board: Board, posts: PostColumns, latest: Ints, chosen: Ints) -> None:
     """A post weighs the square of the share of the chosen tags that it holds."""
     spans, tags = posts.tags

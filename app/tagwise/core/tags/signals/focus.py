@@ -6,11 +6,11 @@ from tagwise.core.numeric.arrays import (
     Floats,
     Ints,
 )
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 
 
-@kernel
+@fixed_kernel
 def _add_up(board: Board, chosen: Ints, of_item: Floats, of_words: Floats) -> None:
     for row in used_rows(board):
         board.rows[row].focus = of_item[row] + of_words[row]

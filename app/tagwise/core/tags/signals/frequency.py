@@ -7,7 +7,7 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.tally import COUNT
 from tagwise.core.numeric.arrays import Longs
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.numeric.selection import by_code
 from tagwise.core.tags.context import TagContext
 
@@ -25,7 +25,7 @@ def _propose(board: Board, own: Longs, codes: Longs, posts: int) -> None:
     enter(board, by_code(tags[:size], codes))
 
 
-@kernel
+@fixed_kernel
 def _count_uses(board: Board, own: Longs, codes: Longs, posts: int) -> None:
     _propose(board, own, codes, posts)
     taggings = used_once = 0

@@ -10,14 +10,14 @@ from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.library.tally import COUNT, count_of
 from tagwise.core.numeric.arrays import Ints, Longs, Sparse, position_of, span_of
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined
 from tagwise.core.tags.context import TagContext
 
 LATEST_POSTS = 48
 _MOST_TAGS = 600
 
 
-@kernel
+@fixed_kernel
 def _count_uses(board: Board, tally: Longs, savers: int) -> None:
     """Each tag's uses on the item, against its savers, its leading tag and its other savers. The rarest are dropped."""
     top = 1
@@ -42,7 +42,7 @@ def _familiarity(tags: Ints, start: int, end: int, own: Longs) -> float:
     return (known / (end - start + 1)) ** 2
 
 
-@kernel
+@fixed_kernel
 def _weigh_posts(
     board: Board, posts: PostColumns, latest: Ints, own: Longs, neighbours: Sparse, user: int, at: float
 ) -> None:
@@ -69,7 +69,7 @@ def _weigh_posts(
         board.rows[row].item_timely /= all_closeness + 0.1
 
 
-@kernel
+@fixed_kernel
 def _latest_tagged(on_item: Ints, tags: Ragged) -> Ints:
     found, first = np.empty(LATEST_POSTS, np.int32), LATEST_POSTS
     for post in on_item[::-1]:

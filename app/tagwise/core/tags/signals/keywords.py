@@ -8,7 +8,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Ints, Longs
 from tagwise.core.numeric.bits import lowest_bit
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import MOST_STEMS, overlap_of
 from tagwise.core.tags.nearby.candidates import candidates_of
@@ -34,7 +34,7 @@ def _holders(shared: Longs, stems: int) -> tuple[Array, Ints]:
     return holders, sizes
 
 
-@kernel
+@fixed_kernel
 def _associate(board: Board, post_tags: Ragged, own: Ints, shared: Longs, stems: int) -> None:
     """A tag's share of a word's posts, with one more that lacks it. `keyword` is one above the best word's number."""
     holders, sizes = _holders(shared[: len(own)], stems)
@@ -57,7 +57,7 @@ def _associate(board: Board, post_tags: Ragged, own: Ints, shared: Longs, stems:
 
 
 def _gather(context: TagContext, board: Board) -> None:
-    if len(context.case.words) and len(context.history):
+    if context.searches_words and len(context.history):
         overlap, own = context.once(overlap_of), context.once(candidates_of).own
         if len(overlap.stems.codes):
             _associate(board, context.posts.tags, own, overlap.shared, len(overlap.stems.codes))

@@ -8,7 +8,7 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.model.factors import Factors, dot, row_of_item
 from tagwise.core.numeric.arrays import Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.signals.lookalikes import ON_SIMILAR_ITEMS
 
@@ -16,7 +16,7 @@ LATEST_POSTS = 100
 _LEAST_COSINE = 0.1
 
 
-@kernel
+@fixed_kernel
 def _vote(board: Board, posts: PostColumns, latest: Ints, factors: Factors, item: int) -> None:
     """Each post votes for its tags with the cube of its item's cosine to this one."""
     (spans, tags), vectors, target = posts.tags, factors.vectors, row_of_item(factors, item)

@@ -9,7 +9,7 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of, holds
 from tagwise.core.library.prefetching import expect_rows, expect_weights, items_of
 from tagwise.core.numeric.arrays import Floats, Ints, Sparse, span_of, value_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.tags.context import TagContext
 
 LATEST_POSTS = 200
@@ -77,7 +77,7 @@ def _vote(board: Board, post_tags: Ragged, latest: Ints, cosines: Floats) -> Non
     common(board).nearest_post, common(board).nearness_lately = nearest, lately
 
 
-@kernel
+@fixed_kernel
 def _find(board: Board, focus: Floats, posts: PostColumns, latest: Ints, profiles: Sparse, rarity: Floats) -> None:
     vector, length = _focus_vector(board, focus, rarity)
     if length > 0:

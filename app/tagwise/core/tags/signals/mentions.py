@@ -9,7 +9,7 @@ from tagwise.core.library.phrases import LEAF, LETTERS, PHRASE_WORDS, WHOLE, Phr
 from tagwise.core.library.pool import Ragged, bounds_of, row_of
 from tagwise.core.library.tally import count_of
 from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import Overlap, letters_of_page, number_of, overlap_of
 from tagwise.core.text.quoting import quoted_name
@@ -32,7 +32,7 @@ def _note(board: Board, key: int, place: int) -> None:
         tag.named_in_address = 1
 
 
-@kernel
+@fixed_kernel
 def _by_words(board: Board, words: Ints, phrases: Phrases, visible: Flags, own: Longs) -> None:
     """Look up each short run of words among the names of the tags that the user may see."""
     spans, tags = phrases.buckets
@@ -48,9 +48,10 @@ def _by_words(board: Board, words: Ints, phrases: Phrases, visible: Flags, own: 
                 named = phrases.codes[tag, WHOLE] == code or phrases.codes[tag, LEAF] == code
                 if named and (visible[tag] or count_of(own, tag)):
                     _note(board, tag, words[first] & 3)
+    common(board).words = len(words)
 
 
-@kernel
+@fixed_kernel
 def _by_letters(board: Board, letters: Ints, phrases: Phrases, visible: Flags, own: Longs) -> None:
     """Look up each run of letters that is spaced otherwise than a tag's name, or is of a script without spaces."""
     (spans, tags), place = phrases.buckets, TITLE
@@ -74,8 +75,8 @@ def _by_letters(board: Board, letters: Ints, phrases: Phrases, visible: Flags, o
                         _note(board, tag, place)
 
 
-@kernel
-def _weigh(board: Board, overlap: Overlap, tag_words: Ragged, post_tags: Ragged, words: int) -> None:
+@fixed_kernel
+def _weigh(board: Board, overlap: Overlap, tag_words: Ragged, post_tags: Ragged) -> None:
     """`name_taken` is the share that has the tag of the latest posts with its words, and of one more without it."""
     for row in used_rows(board):
         tag, key, wanted = board.rows[row], board.keys[row], 0
@@ -99,17 +100,18 @@ def _weigh(board: Board, overlap: Overlap, tag_words: Ragged, post_tags: Ragged,
         tag.named_in_address *= trust
         tag.named_in_text *= trust
         tag.name_taken = taken / (seen + 1)
-    common(board).words = words
 
 
 def _gather(context: TagContext, board: Board) -> None:
     library, case = context.library, context.case
-    if len(case.words):
-        overlap, phrases = context.once(overlap_of), library.lexicon.phrases
-        visible = library.vocabulary.visible, context.own_tags
+    phrases, visible = library.lexicon.phrases, (library.vocabulary.visible, context.own_tags)
+    if context.searches_words:
+        overlap = context.once(overlap_of)
         _by_words(board, overlap.words, phrases, *visible)
         _by_letters(board, context.once(letters_of_page), phrases, *visible)
-        _weigh(board, overlap, phrases.words, context.posts.tags, len(overlap.words))
+        _weigh(board, overlap, phrases.words, context.posts.tags)
+    elif len(case.words):
+        _by_words(board, case.words, phrases, *visible)
 
 
 def _quote(context: TagContext, tags: Ints, _: Array) -> list[str | None]:

@@ -3,13 +3,13 @@
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import Documents, documents_of, post_has
 from tagwise.core.tags.nearby.members import members_of
 
 
-@kernel
+@fixed_kernel
 def _count(
     tags: Ints, records: Array, parts: Floats, members: Array, sizes: Ints, names: Ragged, documents: Documents
 ) -> None:
@@ -28,7 +28,7 @@ def _count(
 
 
 def _describe(context: TagContext, tags: Ints, records: Array, parts: Floats) -> None:
-    if len(context.case.words) and not context.well_known:
+    if context.searches_words:
         names = context.library.lexicon.phrases.words
         _count(tags, records, parts, *members_of(context, tags), names, documents_of(context))
 

@@ -7,13 +7,13 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.numeric.arrays import Sparse, span_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 
 POSTS_A_NEIGHBOUR = 6
 
 
-@kernel
+@fixed_kernel
 def _count_latest(board: Board, posts: PostColumns, timelines: Ragged, neighbours: Sparse, user: int) -> None:
     spans, tags = posts.tags
     first, last = span_of(neighbours.indptr, user)

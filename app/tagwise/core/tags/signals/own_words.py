@@ -5,13 +5,13 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, row_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import overlap_of
 from tagwise.core.tags.nearby.candidates import cite
 
 
-@kernel
+@fixed_kernel
 def _vote(board: Board, post_tags: Ragged, nearest: Ints, likeness: Floats) -> None:
     """The nearest posts vote for their tags with their likeness squared."""
     squares = 0.05
@@ -26,7 +26,7 @@ def _vote(board: Board, post_tags: Ragged, nearest: Ints, likeness: Floats) -> N
 
 
 def _gather(context: TagContext, board: Board) -> None:
-    if len(context.case.words) and len(context.history):
+    if context.searches_words and len(context.history):
         overlap = context.once(overlap_of)
         _vote(board, context.posts.tags, overlap.nearest, overlap.likeness)
 

@@ -4,7 +4,7 @@ from tagwise.core.blend.reasons import Explanation
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import letters_of_page, overlap_of
 from tagwise.core.text.quoting import quoted_part
@@ -12,7 +12,7 @@ from tagwise.core.text.spelling import IN_TEXT, POINT
 from tagwise.core.text.words import FAMILY, TEXT
 
 
-@kernel
+@fixed_kernel
 def _count_parts(tags: Ints, records: Array, words: Ints, tag_words: Ragged) -> None:
     spans, parts = tag_words
     for at, tag in enumerate(tags):
@@ -28,7 +28,7 @@ def _count_parts(tags: Ints, records: Array, words: Ints, tag_words: Ragged) -> 
         records[at].parts = end - start
 
 
-@kernel
+@fixed_kernel
 def _find_inside(tags: Ints, records: Array, letters: Ints, names: Ragged) -> None:
     """Look for each name's letters in the title and address, as in a compound or a site's name. Longer says more."""
     for at, tag in enumerate(tags):
@@ -44,9 +44,9 @@ def _find_inside(tags: Ints, records: Array, letters: Ints, names: Ragged) -> No
 
 
 def _describe(context: TagContext, tags: Ints, records: Array) -> None:
-    words = context.once(overlap_of).words if len(context.case.words) else context.case.words
+    words = context.once(overlap_of).words if context.searches_words else context.case.words
     _count_parts(tags, records, words, context.library.lexicon.phrases.words)
-    if len(words):
+    if context.searches_words and len(words):
         _find_inside(tags, records, context.once(letters_of_page), context.library.lexicon.letters.names)
 
 

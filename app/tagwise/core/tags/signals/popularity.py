@@ -6,11 +6,11 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.numeric.arrays import (
     Ints,
 )
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 
 
-@kernel
+@fixed_kernel
 def _share_of_posts(board: Board, leaders: Ints, uses: Ints, posts: int) -> None:
     for tag in leaders:
         open_row(board, tag)

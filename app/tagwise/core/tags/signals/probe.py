@@ -12,7 +12,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import row_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby import by_meaning, by_words
 from tagwise.core.tags.nearby.by_meaning import Space
@@ -35,7 +35,7 @@ def _distinct(posts: Ints) -> Ints:
     return posts[:size]
 
 
-@kernel
+@fixed_kernel
 def _by_words(posts: Ints, overlap: Overlap, documents: Documents, length: int) -> Floats:
     """The lower triangle of the posts' kernel, with the request's row last. Only the request's words are compared."""
     shared, lengths = by_words.match_posts(overlap.stems, posts, documents)
@@ -51,7 +51,7 @@ def _by_words(posts: Ints, overlap: Overlap, documents: Documents, length: int) 
     return gram
 
 
-@kernel
+@fixed_kernel
 def _add_meaning(gram: Floats, posts: Ints, item: Ints, space: Space) -> None:
     """Add the mean of each cosine and its square, which stresses near neighbours."""
     rows = by_meaning.rows_of(posts, item, space.of_posts, space.of_items)
@@ -89,7 +89,7 @@ def solve(gram: Floats) -> Floats:
     return weights
 
 
-@kernel
+@fixed_kernel
 def _predict(board: Board, columns: PostColumns, posts: Ints, weights: Floats) -> None:
     """`probe_share` is the prediction over that for a tag on every post."""
     total = 0.1

@@ -10,7 +10,7 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import bounds_of
 from tagwise.core.library.prefetching import expect_rows
 from tagwise.core.numeric.arrays import Array, Ints
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.signals.frequency import FREQUENT
 
@@ -27,7 +27,7 @@ def _age(at: float, time: float) -> float:
     return max(at - time, 0.0) if -CLOCK_SLACK < at - time < _UNKNOWN_AGE else _UNKNOWN_AGE
 
 
-@kernel
+@fixed_kernel
 def _decay(board: Board, posts: PostColumns, latest: Ints, at: float) -> None:
     """Each tag's share of the posts under four kinds of decay. `activation` is ACT-R's base level, age ** -0.5."""
     spans, tags = posts.tags

@@ -13,7 +13,7 @@ from tagwise.core.numeric.arrays import (
     Sparse,
     span_of,
 )
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.numeric.selection import by_code
 from tagwise.core.tags.context import TagContext
 
@@ -35,7 +35,7 @@ def _spread(board: Board, column: Floats, links: Sparse, sources: Ints, profiles
                 column[open_row(board, profiles.keys[at])] += links.weights[link] / total * profiles.weights[at]
 
 
-@kernel
+@fixed_kernel
 def _follow(
     board: Board, item: int, chosen: Ints, together: Sparse, sequence: Sparse, by_tag: Sparse, profiles: Sparse
 ) -> None:

@@ -13,7 +13,7 @@ from tagwise.core.numeric.arrays import (
     Ints,
     Longs,
 )
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 from tagwise.core.numeric.selection import by_code
 from tagwise.core.tags.context import TagContext
 
@@ -46,7 +46,7 @@ def _spread(board: Board, book: Rulebook, scope: int, cues: Ints, focus: Floats,
             into[open_row(board, book.consequent[rule])] += focus[cue] * _trusted(book, rule)
 
 
-@kernel
+@fixed_kernel
 def _apply(
     board: Board,
     focus: Floats,
@@ -56,7 +56,7 @@ def _apply(
     chosen: Ints,
     codes: Longs,
 ) -> None:
-    rows, cues, chosen = board.rows, top_rows(board, focus, codes, _LIKELY_TAGS), by_code(chosen, codes)
+    rows, cues, chosen = board.rows, top_rows(board.keys, focus, codes, _LIKELY_TAGS), by_code(chosen, codes)
     columns = (
         (rows["canonical_confidence"], rows["canonical_mean"], rows["canonical_posts"], rows["canonical_spread"]),
         (rows["stereotype_confidence"], rows["stereotype_mean"], rows["stereotype_posts"], rows["stereotype_spread"]),

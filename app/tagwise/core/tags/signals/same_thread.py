@@ -8,7 +8,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import row_of
 from tagwise.core.numeric.arrays import Array, Floats, Ints
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_meaning import Space, cosine_to, rows_of, space_of
 from tagwise.core.tags.nearby.candidates import candidates_of, cite
@@ -17,7 +17,7 @@ LATEST_POSTS = 48
 _SESSION = 1800
 
 
-@kernel
+@fixed_kernel
 def _vote(board: Board, posts: PostColumns, latest: Ints, space: Space, now: float) -> Floats:
     """A post weighs its cosine squared over its rank, and its cosine over its age in sessions. Returns the first."""
     weights, by_rank, by_age = np.zeros(len(latest), np.float32), 0.02, 0.1

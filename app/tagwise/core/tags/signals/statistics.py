@@ -4,11 +4,11 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.tally import count_of
 from tagwise.core.model.tag_statistics import TagStatistics
 from tagwise.core.numeric.arrays import Array, Ints, Longs, value_of
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel
 from tagwise.core.tags.context import TagContext
 
 
-@kernel
+@fixed_kernel
 def _look_up(tags: Ints, records: Array, statistics: TagStatistics, public: Ints, heard: Ints, own: Longs) -> None:
     for at, tag in enumerate(tags):
         record = records[at]

@@ -8,7 +8,7 @@ from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.library.meanings import row_in, rows_in
 from tagwise.core.library.vectors import TAG
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs
-from tagwise.core.numeric.compiling import kernel
+from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.numeric.selection import best
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_meaning import Space, nearest_own, nearest_public, space_of
@@ -35,7 +35,7 @@ def _cosines(space: Space, rows: Ints, tags: Ints) -> Floats:
     return cosines
 
 
-@kernel
+@fixed_kernel
 def _propose(board: Board, space: Space, rows: Ints, own: Longs, official: Ints, ties: Longs) -> None:
     tags = np.empty(len(own) + len(official), np.int32)
     for at in range(len(tags)):
@@ -50,7 +50,7 @@ def _propose(board: Board, space: Space, rows: Ints, own: Longs, official: Ints,
             entry(board, likely[at]).name_proposed = cosines[at] ** 2
 
 
-@kernel
+@fixed_kernel
 def _compare(tags: Ints, records: Array, space: Space, rows: Ints) -> None:
     """`name_lead` is 1 for the nearest name, and falls by e for each tenth of a cosine less."""
     cosines, top = _cosines(space, rows, tags), 0.0

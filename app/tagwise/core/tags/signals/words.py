@@ -11,7 +11,7 @@ from tagwise.core.numeric.arrays import (
     Ints,
     position_of,
 )
-from tagwise.core.numeric.compiling import inlined, kernel
+from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 from tagwise.core.tags.context import TagContext
 from tagwise.core.tags.nearby.by_words import Documents, documents_of, post_has
 from tagwise.core.tags.nearby.members import members_of
@@ -61,7 +61,7 @@ def _softmax(board: Board, public: Ints, known: float) -> None:
         board.rows[row].word_classifier *= known / total
 
 
-@kernel
+@fixed_kernel
 def _classify(board: Board, words: Ints, table: WordTable, public: Ints) -> None:
     rows, weights = _tf_idf(words, table)
     known = 0.0
