@@ -6,6 +6,7 @@ import pytest
 from tagwise.core.engine import Engine
 from tagwise.core.insight.rules import list_rules
 from tagwise.core.model.relabelling import Relabelling
+from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.stored import Rules
 from tagwise.core.numeric.arrays import Sparse
 from tests.core.support import Site, learn, recommend, suggest, tags_of
@@ -84,3 +85,19 @@ def test_tables_by_hand():
         ([1, 2, -1], 3, 7),
         ([2, -1, -1], 1, 9),
     ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_working_through_only_the_merged_tags_rules_gives_what_all_would(model, seed):
+    def listed(book):
+        owner, cues, consequent, posts, _ = book.rules(np.arange(len(book.posts)))
+        rows = np.column_stack((owner, cues, consequent, posts)).tolist()
+        assert rows == sorted(rows, key=lambda row: row[:4])
+        return sorted(rows)
+
+    random, book = np.random.default_rng(seed), Rulebook.of((model.canonical, model.individual)[seed % 2])
+    tags = random.permutation(np.unique(book.consequent)).tolist()
+    then, now = {tags[0]: tags[1]}, {tag: tags[random.integers(1, 4)] for tag in tags[4:9]}
+    relabelling = Relabelling(then if seed % 3 else {}, now, random.random(len(model.arrays["iuf"]), np.float32))
+    whole = Rulebook.of(relabelling.rules(book.rules(np.arange(len(book.posts)))))
+    assert listed(relabelling.rulebook(book)) == listed(whole) != listed(book)

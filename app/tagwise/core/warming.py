@@ -11,6 +11,7 @@ from tagwise.core.items.warming import warm_up_likeness, warm_up_recommendations
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.library.meanings import await_vectors
 from tagwise.core.library.vectors import KINDS
+from tagwise.core.model.relabelling import Relabelling
 from tagwise.core.model.served import ServedModel
 from tagwise.core.model_format import LAYOUTS
 from tagwise.core.numeric.arrays import NO_IDS, NO_WEIGHTS
@@ -24,6 +25,7 @@ def _warm_up_writes(engine: Engine) -> None:
     engine.library.put_spelling(2, 2, "z")
     engine.library.put_post(3, 0, 1, 2.0, False, [2], "z", None)
     engine.library.remove_post(3)
+    Relabelling({}, {0: 1}, NO_WEIGHTS).rulebook(engine.model.rulebooks[0])
 
 
 PARTS: list[Callable[[Engine], None]] = [

@@ -70,6 +70,11 @@ def among(connection: sa.Connection, column: sa.ColumnElement[Any], values: Iter
     return _among(postgres, column, None, _listed(postgres, values))
 
 
+def among_few(connection: sa.Connection, column: sa.ColumnElement[Any], query: Query) -> sa.ColumnElement[bool]:
+    """`column IN query` by the column's index. Left to itself, PostgreSQL would read the whole table."""
+    return column == sa.any_(sa.func.array(query.scalar_subquery())) if is_postgres(connection) else column.in_(query)
+
+
 def where_among(connection: sa.Connection, query: Query, **lists: Iterable[Any]) -> Sequence[Any]:
     """The rows of a constant query whose selected columns of these names are among the lists.
 

@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from tagwise.core.library.retagging import Taggings
-from tagwise.storage.dialects import among
+from tagwise.storage.dialects import among, among_few
 from tagwise.storage.merges import Alias, read_aliases
 from tagwise.storage.revisions import read_state
 from tagwise.storage.scanning import read_integers
@@ -39,7 +39,8 @@ def read_retagging(connection: sa.Connection, held: dict[int, Alias]) -> Retaggi
     def all_tags(owner: sa.Column[int], counted: Any = True) -> Taggings:
         spelling = owner.table.c.spelling_id
         holders = sa.select(owner).where(among(connection, spelling, moved)).correlate(None)
-        owners, spelled = read_integers(connection, owner, spelling, where=sa.and_(owner.in_(holders), counted))
+        wanted = sa.and_(among_few(connection, owner, holders), counted)
+        owners, spelled = read_integers(connection, owner, spelling, where=wanted)
         return Taggings(owners, standing_for[spelled])
 
     live = [(id, tag, text) for id, tag, text in rows if tag not in aliases]

@@ -18,12 +18,14 @@ from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.names import Names
 from tagwise.core.library.ordering import order_row
 from tagwise.core.library.pages import Pages
-from tagwise.core.library.pool import Ragged, grown
+from tagwise.core.library.pool import Pool, Ragged, grown
 from tagwise.core.library.records import Catalogue, Posts
 from tagwise.core.library.saving import other_variants, voices
 from tagwise.core.library.stream import Stream
 from tagwise.core.library.tagged import Tagged
 from tagwise.core.library.timelines import link, timelines_of
+from tagwise.core.library.user_counts import Uses
+from tagwise.core.library.variants import Variants
 from tagwise.core.library.vectors import ITEM, NONE, POST, TAG, Vectors
 from tagwise.core.library.views import Views
 from tagwise.core.library.vocabulary import Curation, Vocabulary
@@ -74,8 +76,7 @@ class Library:
         self.public_posts = int(shared.sum())
         self.tag_counts: Ints = np.asarray(corpus.user_tags.sum(1, dtype=np.float64)).ravel().astype(np.int32)
         """Each user's number of taggings, private ones included."""
-        spelled = replace(corpus, tags=posts.variants.matrix(len(posts.user), len(lexicon.tag_of))[corpus.post])
-        self.vocabulary = Vocabulary(lexicon, corpus, spelled)
+        self.vocabulary = Vocabulary(lexicon, *self.uses_in(corpus, posts.variants))
         self.vectors = Vectors()
         self.tagged = Tagged(corpus)
         self.merged: dict[int, int] = {}
@@ -90,13 +91,21 @@ class Library:
     def corpus(self) -> Corpus:
         posts = self.posts
         ids = np.flatnonzero(posts.user >= 0).astype(np.int32)
-        ids = ids[np.argsort(posts.time[ids], kind="stable")]
+        return self.corpus_of(ids[np.argsort(posts.time[ids], kind="stable")], posts.tags)
+
+    def corpus_of(self, ids: Ints, post_tags: Pool) -> Corpus:
+        posts = self.posts
         columns = ids, posts.user[ids], posts.item[ids], posts.time[ids], posts.private[ids]
-        lengths, keys = posts.tags.take(ids)
+        lengths, keys = post_tags.take(ids)
         shape = len(ids), len(self.lexicon.skeleton)
         tags = sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=shape)
         tags.sort_indices()
         return Corpus(*columns, tags, max(1, len(self.users.pool.rows.spans)), max(1, len(self.catalogue.listed)))
+
+    def uses_in(self, corpus: Corpus, variants: Variants) -> tuple[Uses, Uses]:
+        """Those of tags, and those of variant spellings."""
+        spelled = variants.matrix(len(self.posts.user), len(self.lexicon.tag_of))[corpus.post]
+        return Uses.of(corpus), Uses.of(replace(corpus, tags=spelled))
 
     def tag_count(self, user: int) -> int:
         return self.tag_counts.item(user) if 0 <= user < len(self.tag_counts) else 0

@@ -4,13 +4,10 @@
 A tagged post stays tagged, so timelines, savers and everything about items but their tags stay as they are.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 
-from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.library import Library
 from tagwise.core.library.ordering import order_rows
@@ -18,7 +15,7 @@ from tagwise.core.library.pool import Pool
 from tagwise.core.library.tally import packed, unpacked
 from tagwise.core.library.variants import Variants
 from tagwise.core.library.vocabulary import Vocabulary
-from tagwise.core.numeric.arrays import Array, Ints, offsets
+from tagwise.core.numeric.arrays import Array, Ints
 
 
 class Taggings(NamedTuple):
@@ -48,17 +45,18 @@ def prepare(library: Library, of_posts: Taggings, of_entries: Taggings) -> Retag
     for pool in tags, entry_tags:
         order_rows(pool.rows, lexicon.tags.codes)
 
-    corpus = _corpus(library, tags)
-    spelled = replace(corpus, tags=variants.matrix(len(library.posts.user), len(lexicon.tag_of))[corpus.post])
-    vocabulary = Vocabulary(lexicon, corpus, spelled)
-    vocabulary.curate(library.vocabulary.curation)
-    tag_counts = np.bincount(corpus.user, np.diff(corpus.tags.indptr), len(library.tag_counts)).astype(np.int32)
+    posts, changed = library.posts, owner[np.diff(owner, prepend=-1) > 0]
+    before = library.uses_in(library.corpus_of(changed, posts.tags), posts.variants)
+    after = library.uses_in(library.corpus_of(changed, tags), variants)
+    tag_counts = library.tag_counts.copy()
+    np.add.at(tag_counts, posts.user[changed], tags.lengths()[changed] - posts.tags.lengths()[changed])
 
-    touched = np.zeros(corpus.item_limit, np.bool_)
-    touched[library.posts.item[owner]] = True
-    counts = corpus.where(touched[corpus.item] & ~corpus.private).item_tags.tocoo()
+    touched = np.zeros(len(library.catalogue.listed), np.bool_)
+    touched[posts.item[changed]] = True
+    on_touched = np.flatnonzero(touched[posts.item] & ~posts.private & (posts.user >= 0)).astype(np.int32)
+    counts = library.corpus_of(on_touched, tags).item_tags.tocoo()
     item_tags = _with_rows(library.item_tags, counts.row, packed(counts.col, counts.data))
-    return Retagged(tags, variants, entry_tags, item_tags, tag_counts, vocabulary)
+    return Retagged(tags, variants, entry_tags, item_tags, tag_counts, library.vocabulary.replacing(before, after))
 
 
 def adopt(library: Library, retagged: Retagged) -> None:
@@ -82,14 +80,3 @@ def _with_rows(pool: Pool, owner: Array, values: Array) -> Pool:
     """A copy in which each owner has these values. They are in order of owner."""
     rows, lengths = np.unique(owner, return_counts=True)
     return pool.with_rows(rows, lengths, values)
-
-
-def _corpus(library: Library, tags: Pool) -> Corpus:
-    """In order of id. No count depends on the order, and sorting by time would take as long as all the rest."""
-    posts = library.posts
-    ids = np.flatnonzero(posts.user >= 0).astype(np.int32)
-    lengths, keys = tags.take(ids)
-    shape = len(ids), len(library.lexicon.skeleton)
-    matrix = sp.csr_matrix((np.ones(len(keys), np.float32), keys, offsets(lengths)), shape=shape)
-    columns = ids, posts.user[ids], posts.item[ids], posts.time[ids], posts.private[ids]
-    return Corpus(*columns, matrix, max(1, len(library.tag_counts)), len(library.catalogue.listed))

@@ -1,15 +1,14 @@
 """Which spelling of a tag an answer uses: the official one, else the asker's own, else that of most accounts."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.lexicon import Lexicon
 from tagwise.core.library.pool import Ragged, grown, row_of
 from tagwise.core.library.tally import count_of
-from tagwise.core.library.user_counts import UserCounts
+from tagwise.core.library.user_counts import UserCounts, Uses
 from tagwise.core.numeric.arrays import Flags, Ints, Longs
 from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
@@ -82,19 +81,16 @@ def _count_public(tags: Ints, variants: Ints, tag_of: Ints, tables: _Tables, own
 
 
 class Spellings:
-    def __init__(self, lexicon: Lexicon, tags: UserCounts, tagged: Corpus, spelled: Corpus) -> None:
-        """`spelled` holds the same posts as `tagged`, with their variant spellings in place of their tags."""
-        self._lexicon, self._tags, self._variants = lexicon, tags, UserCounts(spelled)
-        size, variants = len(lexicon.tag_of), spelled.public.user_tags
+    def __init__(self, lexicon: Lexicon, tags: UserCounts, public_tags: Any, of_variants: Uses) -> None:
+        self._lexicon, self._tags, self.variants = lexicon, tags, UserCounts(of_variants)
+        size, variants, tag_limit = len(lexicon.tag_of), of_variants.public, public_tags.shape[1]
         usual = np.flatnonzero(~lexicon.variant & (lexicon.tag_of >= 0))
-        as_tags = sp.csr_matrix(
-            (variants.data, lexicon.tag_of[variants.indices], variants.indptr), tagged.user_tags.shape
-        )
-        left = tagged.public.user_tags - as_tags
+        as_tags = sp.csr_matrix((variants.data, lexicon.tag_of[variants.indices], variants.indptr), public_tags.shape)
+        left = public_tags - as_tags if variants.nnz else public_tags
         self._accounts: Ints = np.bincount(variants.indices, minlength=size).astype(np.int32)
         self._posts: Ints = np.bincount(variants.indices, variants.data, size).astype(np.int32)
-        self._accounts[usual] = np.bincount(left.indices, minlength=tagged.tag_limit)[lexicon.tag_of[usual]]
-        self._posts[usual] = np.bincount(left.indices, left.data, tagged.tag_limit)[lexicon.tag_of[usual]]
+        self._accounts[usual] = np.bincount(left.indices, minlength=tag_limit)[lexicon.tag_of[usual]]
+        self._posts[usual] = np.bincount(left.indices, left.data, tag_limit)[lexicon.tag_of[usual]]
 
     @property
     def _tables(self) -> _Tables:
@@ -108,11 +104,11 @@ class Spellings:
 
     def count(self, user: int, tags: Ints, variants: Ints, private: bool, step: int) -> None:
         """The tallies of tags have taken the change already."""
-        self._variants.count(user, variants, private, step)
+        self.variants.count(user, variants, private, step)
         if not private:
-            own = self._tags.all[user], self._variants.all[user], self._tags.private[user], self._variants.private[user]
+            own = self._tags.all[user], self.variants.all[user], self._tags.private[user], self.variants.private[user]
             _count_public(tags, variants, self._lexicon.tag_of, self._tables, own, step)
 
     def choose(self, tags: Ints, user: int, official: Ints, shown: Flags) -> list[str]:
-        chosen = _choose(tags, self._tables, self._tags.all[user], self._variants.all[user], official, shown)
+        chosen = _choose(tags, self._tables, self._tags.all[user], self.variants.all[user], official, shown)
         return self._lexicon.spellings.many(chosen)

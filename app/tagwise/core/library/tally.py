@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 from tagwise.core.library.pool import Pool, Ragged, bounds_of
-from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs, place_in
+from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs, offsets, place_in
 from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
 
 COUNT = 2**32 - 1
@@ -50,6 +51,15 @@ def _change(rows: Ragged, row: int, keys: Ints, step: int) -> None:
 def tally_of(counts: Any) -> Pool:
     """From a CSR matrix of counts with sorted indices."""
     return Pool.of(np.diff(counts.indptr), packed(counts.indices, counts.data))
+
+
+def matrix_of(tally: Pool, shape: tuple[int, int]) -> Any:
+    """The reverse of `tally_of`."""
+    lengths, entries = tally.take(np.arange(min(shape[0], len(tally.rows.spans))))
+    keys, counts = unpacked(entries)
+    return sp.csr_matrix(
+        (counts.astype(np.float32), keys, offsets(np.pad(lengths, (0, shape[0] - len(lengths))))), shape
+    )
 
 
 def count(tally: Pool, row: int, keys: Ints, step: int) -> None:

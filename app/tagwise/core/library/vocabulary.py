@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagwise.core.library.corpus import Corpus
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.lexicon import Lexicon, skeleton_code
 from tagwise.core.library.spellings import Spellings
 from tagwise.core.library.tally import count_of
-from tagwise.core.library.user_counts import UserCounts
+from tagwise.core.library.user_counts import UserCounts, Uses
 from tagwise.core.library.voices import Voices
 from tagwise.core.numeric.arrays import Array, Flags, Ints, Longs, lengthened
 from tagwise.core.numeric.compiling import inlined
@@ -36,18 +35,25 @@ def may_see(visible: Flags, permitted: Flags, own: Longs, tag: int, own_only: bo
 
 
 class Vocabulary:
-    def __init__(self, lexicon: Lexicon, tagged: Corpus, spelled: Corpus) -> None:
-        """`spelled` holds the same posts as `tagged`, with their variant spellings in place of their tags."""
+    def __init__(self, lexicon: Lexicon, tags: Uses, variants: Uses) -> None:
+        """From the uses of tags, and of their variant spellings."""
         self.lexicon = lexicon
         self.find = lexicon.find
-        self._own = UserCounts(tagged)
+        self._own = UserCounts(tags)
         self.user_tags, self.private_tags = self._own.all, self._own.private
-        self.voices = Voices(tagged.public.user_tags)
-        self.uses: Ints = np.bincount(tagged.tags.indices, minlength=tagged.tag_limit).astype(np.int32)
+        self.voices = Voices(tags.public)
+        self.uses: Ints = np.bincount(tags.all.indices, tags.all.data, tags.all.shape[1]).astype(np.int32)
         """The number of posts with each tag, private ones included, which only an operator may see."""
-        self._spellings = Spellings(lexicon, self._own, tagged, spelled)
+        self._spellings = Spellings(lexicon, self._own, tags.public, variants)
         self._leaders = Leaders(POPULAR_TAGS)
         self.curate(Curation())
+
+    def replacing(self, before: tuple[Uses, Uses], after: tuple[Uses, Uses]) -> "Vocabulary":
+        """A new one, as it would be if some posts had other uses of tags and of variants."""
+        counts = self._own, self._spellings.variants
+        vocabulary = Vocabulary(self.lexicon, *map(UserCounts.replacing, counts, before, after))
+        vocabulary.curate(self.curation)
+        return vocabulary
 
     @property
     def public(self) -> Ints:

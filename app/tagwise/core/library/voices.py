@@ -61,7 +61,8 @@ def lead_of(counts: Any) -> Lead:
 @bulk_kernel
 def _count_ladders(ladders: Ragged, tags: Ints, uses: Ints) -> None:
     for at, tag in enumerate(tags):
-        ladders.data[ladders.spans[tag, 0] : ladders.spans[tag, 0] + uses[at]] += 1
+        for rung in range(ladders.spans[tag, 0], ladders.spans[tag, 0] + uses[at]):
+            ladders.data[rung] += 1
 
 
 @fixed_kernel

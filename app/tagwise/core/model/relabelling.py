@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from tagwise.core.library.tally import packed
+from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.stored import Rules
 from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, Sparse, offsets
 
@@ -33,6 +34,9 @@ class Relabelling:
         by_use = np.argsort(np.pad(uses, (0, size - len(uses)))[learned], kind="stable")
         self._source = np.arange(size)
         self._source[live[by_use]] = learned[by_use]
+        self._involved = np.zeros(size + 1, np.bool_)  # One more, for the -1 of an absent tag.
+        moved = learned != live
+        self._involved[learned[moved]] = self._involved[live[moved]] = True
         current = np.unique(live)
         self._inputs = sp.csr_matrix((ones[current], (self._source[current], current)), (size, size))
 
@@ -46,16 +50,33 @@ class Relabelling:
         entries = np.repeat(indptr[self._source] - offsets(lengths)[:-1], lengths) + np.arange(lengths.sum())
         return Sparse(offsets(lengths).astype(np.int32), by_tag.keys[entries], by_tag.weights[entries])
 
-    def keys(self, of_tags: Sparse) -> tuple[Sparse, Longs]:
+    def keys(self, of_tags: Sparse) -> tuple[Sparse, Ints]:
         """Rows whose keys are tags, with the weights of merged ones added up, and the heaviest entry behind each."""
-        entries, tags = _expanded(self._outputs, of_tags.keys)
+        involved = np.flatnonzero(self._involved[of_tags.keys])
+        at, tags = _expanded(self._outputs, of_tags.keys[involved])
+        entries = involved[at]
         rows, weights = of_tags.indptr.searchsorted(entries, "right") - 1, of_tags.weights[entries]
         order = np.argsort(-weights, kind="stable")
         _, first, group = np.unique(packed(rows, tags)[order], return_index=True, return_inverse=True)
         sums, place = np.bincount(group, weights[order]).astype(np.float32), np.argsort(order[first])
         kept = order[first][place]
-        indptr = offsets(np.bincount(rows[kept], minlength=len(of_tags.indptr) - 1)).astype(np.int32)
-        return Sparse(indptr, tags[kept], sums[place]), entries[kept]
+
+        places = entries[kept] - at[kept]  # Among the entries that are left once the involved ones have gone.
+        keys, weights, behind = (
+            np.insert(np.delete(old, involved), places, new)
+            for old, new in (
+                (of_tags.keys, tags[kept]),
+                (of_tags.weights, sums[place]),
+                (np.arange(len(of_tags.keys), dtype=np.int32), entries[kept]),
+            )
+        )
+        return Sparse(behind.searchsorted(of_tags.indptr).astype(np.int32), keys, weights), behind
+
+    def rulebook(self, book: Rulebook) -> Rulebook:
+        """Only the rules that name a tag of the merges are worked through."""
+        by_cue = np.repeat(self._involved[book.antecedents].any(axis=1), np.diff(book.starts))
+        involved = np.flatnonzero(by_cue | self._involved[book.consequent])
+        return book.replacing(involved, self.rules(book.rules(involved)))
 
     def rules(self, rules: Rules) -> Rules:
         """A rule that comes to name one tag twice is dropped. Of rules that become one, the best supported stays."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.model.stored import Rules
-from tagwise.core.numeric.arrays import Floats, Ints, Longs, offsets, place_in, span_of
-from tagwise.core.numeric.compiling import fixed_kernel, inlined, kernel
+from tagwise.core.numeric.arrays import Flags, Floats, Ints, Longs, offsets, place_in, span_of
+from tagwise.core.numeric.compiling import bulk_kernel, fixed_kernel, inlined, kernel
 
 MAX_CUES = 8
 """Every chosen tag fires its own rules, and this many of them also fire those of their pairs and triples."""
@@ -38,17 +38,32 @@ class Rulebook(NamedTuple):
             np.ascontiguousarray(rules.confidence, np.float32),
         )
 
-    def rules(self) -> Rules:
-        each = np.diff(self.starts)
-        owner = np.repeat(np.arange(len(self.scopes) - 1, dtype=np.int32), np.diff(self.scopes))
-        cues = np.repeat(self.antecedents, each, axis=0)
-        return Rules(np.repeat(owner, each), cues, self.consequent, self.posts, self.confidence)
+    def rules(self, positions: Longs) -> Rules:
+        antecedent = self.starts.searchsorted(positions, "right") - 1
+        owner = (self.scopes.searchsorted(antecedent, "right") - 1).astype(np.int32)
+        return Rules(owner, self.antecedents[antecedent], *(column[positions] for column in self[3:]))
+
+    def replacing(self, positions: Longs, rules: Rules) -> "Rulebook":
+        """A copy without the rules at some rising positions, and with others, which are in order."""
+        added = Rulebook.of(rules)
+        firsts = added.rules(added.starts[:-1].astype(np.int64))
+        places, known = _places(self, firsts.owner, firsts.antecedent)
+        sizes = np.diff(self.starts - positions.searchsorted(self.starts))
+        at, more = np.repeat(offsets(sizes)[places], np.diff(added.starts)), np.diff(added.starts)
+        columns = (np.insert(np.delete(old, positions), at, new) for old, new in zip(self[3:], added[3:], strict=True))
+        sizes[places[known]] += more[known]
+        owners = np.repeat(np.arange(len(self.scopes) - 1), np.diff(self.scopes))
+        owners, antecedents, sizes = (
+            np.insert(old, places[~known], new[~known], axis=0)
+            for old, new in ((owners, firsts.owner), (self.antecedents, firsts.antecedent), (sizes, more))
+        )
+        return Rulebook(offsets(np.bincount(owners)), antecedents, offsets(sizes).astype(np.int32), *columns)
 
 
 @inlined
-def rules_for(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, int]:
-    """Where the rules lie whose antecedent is (a, b, c), with -1 for an absent tag."""
-    antecedents, starts = book.antecedents, book.starts
+def _place(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, bool]:
+    """Where an antecedent belongs among those of a known scope, and whether it is there."""
+    antecedents = book.antecedents
     low, end = span_of(book.scopes, scope)
     high = end
     while low < high:
@@ -57,9 +72,22 @@ def rules_for(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, 
             low = middle + 1
         else:
             high = middle
-    if low < end and (antecedents[low, 0], antecedents[low, 1], antecedents[low, 2]) == (a, b, c):
-        return starts[low], starts[low + 1]
-    return 0, 0
+    return low, low < end and (antecedents[low, 0], antecedents[low, 1], antecedents[low, 2]) == (a, b, c)
+
+
+@bulk_kernel
+def _places(book: Rulebook, scopes: Ints, antecedents: Ints) -> tuple[Longs, Flags]:
+    places, known = np.empty(len(scopes), np.int64), np.empty(len(scopes), np.bool_)
+    for at, scope in enumerate(scopes):
+        places[at], known[at] = _place(book, scope, antecedents[at, 0], antecedents[at, 1], antecedents[at, 2])
+    return places, known
+
+
+@inlined
+def rules_for(book: Rulebook, scope: int, a: int, b: int, c: int) -> tuple[int, int]:
+    """Where the rules lie whose antecedent is (a, b, c), with -1 for an absent tag."""
+    at, known = _place(book, scope, a, b, c)
+    return (book.starts[at], book.starts[at + 1]) if known else (0, 0)
 
 
 @inlined

@@ -127,7 +127,7 @@ class ServedModel:
         return replace(
             self,
             merged=merged,
-            rulebooks=tuple(Rulebook.of(relabelling.rules(book.rules())) for book in self.rulebooks),
+            rulebooks=tuple(map(relabelling.rulebook, self.rulebooks)),
             stereotype_centroids=relabelling.rows(self.stereotype_centroids),
             community_centroids=relabelling.rows(self.community_centroids),
             iuf=relabelling.values(self.iuf),

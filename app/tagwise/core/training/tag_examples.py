@@ -21,6 +21,8 @@ _WHOLE_POSTS = 600
 _AMPLE_POSTS = 2000
 """With fewer to ask about, each post is asked about in more ways."""
 _TAUGHT_POSTS, _TAUGHT_WEIGHT, _THINNED_ROWS, _THINNINGS = 400, 0.5, 3, 8
+_STRANGE_WEIGHT = 2.0
+"""With less, one known word on a strange page can make a tag as likely as not."""
 _LETTERS = np.array(list("bcdfghjklmnpqrstvwxz"))
 
 
@@ -66,9 +68,9 @@ def _strange_page(known: TagCase, random: np.random.Generator) -> TagCase:
     return case._replace(vector=quantised((noise + random.uniform(0, 0.4) * known.vector).astype(np.float32)))
 
 
-def _taught(group: int, evidence: Floats) -> Example:
+def _taught(group: int, evidence: Floats, weight: float = _TAUGHT_WEIGHT) -> Example:
     scores = Scoring(evidence, LAYOUT, shipped_blend()).scores
-    return Example(group, halved(evidence), scores, 0, _TAUGHT_WEIGHT, observed=False)
+    return Example(group, halved(evidence), scores, 0, weight, observed=False)
 
 
 def _some_signals(evidence: Floats, random: np.random.Generator) -> Floats:
@@ -95,5 +97,6 @@ def tag_examples(
         examples.append(_taught(post, _some_signals(examples[-1].evidence, random)))
         examples += saved_again(ranker, cases[0], post, random) if random.random() < 0.3 else []
         if len(cases[0].words):
-            examples.append(_taught(post, observed_example(ranker, post, _strange_page(cases[0], random), []).evidence))
+            strange = observed_example(ranker, post, _strange_page(cases[0], random), [])
+            examples.append(_taught(post, strange.evidence, _STRANGE_WEIGHT))
     return examples if random.random() < _WHOLE_POSTS / quizzed else [each.sampled(random) for each in examples]
