@@ -7,7 +7,7 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.tag_match import FITS_INTERESTS
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows
-from tagwise.core.library.tally import count_of
+from tagwise.core.library.tally import counts_into
 from tagwise.core.numeric.arrays import Array, Floats, Ints
 from tagwise.core.numeric.compiling import fixed_kernel, kernel
 
@@ -36,11 +36,16 @@ def _match(items: Ints, records: Array, own: Ints, post_tags: Ragged, item_tags:
     """Σ weight × the item's share of all posts with the tag."""
     tags, weights = _last_tags(own, post_tags)
     expect_rows(item_tags, items)
+    counts = np.empty(len(tags), np.int64)
+    for at, tag in enumerate(tags):
+        weights[at] /= uses[tag] + 2
     for row, item in enumerate(items):
         start, end = bounds_of(item_tags.spans, item)
-        counts = item_tags.data[start:end]
-        for at, tag in enumerate(tags):
-            records[row].last_tags += weights[at] * count_of(counts, tag) / (uses[tag] + 2)
+        counts_into(counts, item_tags.data[start:end], tags)
+        total = np.float32(0)
+        for at in range(len(tags)):
+            total += weights[at] * np.float32(counts[at])
+        records[row].last_tags = total
 
 
 def _describe(context: ItemContext, items: Ints, records: Array) -> None:
