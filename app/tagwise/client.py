@@ -7,13 +7,27 @@ with Client("http://127.0.0.1:8000", key) as tagwise:
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from typing import Any, Literal, Required, Self, TypedDict, TypeVar, Unpack, cast
+from typing import Any, Literal, Self, TypeVar, Unpack, cast
 from urllib.parse import quote
 
 import httpx
 from pydantic_core import to_json
 
 from tagwise import replies
+from tagwise.arguments import (
+    Entry,
+    Listing,
+    Moment,
+    Page,
+    Paging,
+    PostDetails,
+    PostWrite,
+    Prediction,
+    Proposing,
+    Ranking,
+    Selection,
+    UserPostWrite,
+)
 from tagwise.core.insight.shapes import DuplicatePage, Profile, RelatedTags, RulePage, TagPage, UserPage
 from tagwise.core.items.queries import Audience, ItemAnswer
 from tagwise.core.model.granularity import Granularity
@@ -21,91 +35,7 @@ from tagwise.core.tags.queries import TagAnswer, TagSuggestion
 from tagwise.records import Scope, check_user
 from tagwise.sites import check_site
 
-Moment = datetime | float | str
-"""A datetime without a time zone counts as UTC."""
 Reply = TypeVar("Reply")
-
-
-class Prediction(TypedDict, total=False):
-    item: str | None
-    title: str | None
-    text: str | None
-    tags: list[str]
-    n: int
-    at: Moment
-    strategy: Literal["blend", "rules"]
-    prefix: str | None
-    allow: list[str] | None
-    deny: list[str]
-    own_only: bool
-    min_score: float
-    spaces: bool
-    new_tags: bool
-
-
-class Listing(TypedDict, total=False):
-    n: int
-    offset: int
-    require_tags: list[str]
-    exclude_tags: list[str]
-    exclude_items: list[str]
-    include_items: list[str]
-    since: Moment
-
-
-class Selection(Listing, total=False):
-    diversity: float
-
-
-class Ranking(Selection, total=False):
-    strategy: Literal["blend", "recency"]
-    alpha: float
-
-
-class Paging(TypedDict, total=False):
-    n: int
-    offset: int
-
-
-class PostDetails(TypedDict, total=False):
-    timestamp: Moment | None
-    title: str | None
-    text: str | None
-    private: bool
-    machine_tags: list[str]
-    modified: Moment
-
-
-class PostWrite(PostDetails, total=False):
-    item: Required[str]
-    tags: list[str]
-
-
-class UserPostWrite(PostWrite):
-    user: str
-
-
-class Entry(TypedDict, total=False):
-    item: Required[str]
-    title: str | None
-    text: str | None
-    tags: list[str] | None
-    timestamp: Moment | None
-
-
-class Page(TypedDict, total=False):
-    item: Required[str]
-    title: str | None
-    text: str | None
-
-
-class Proposing(TypedDict, total=False):
-    n: int
-    min_score: float
-    deny: list[str]
-    own_only: bool
-    new_tags: bool
-    spaces: bool
 
 
 class ApiError(Exception):

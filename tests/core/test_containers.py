@@ -10,9 +10,10 @@ from tagwise.core.library import tally
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
+from tagwise.core.library.tally import count_of, counts_into, packed
 from tagwise.core.library.variants import Variants
 from tagwise.core.numeric.arrays import lengthened
-from tagwise.core.numeric.selection import best
+from tagwise.core.numeric.selection import best, best_by_code
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
 
@@ -115,3 +116,22 @@ def test_a_lengthened_array_keeps_what_lies_between_pages_of_zeros(seed):
         longer = lengthened(array, len(array) + 7)
         assert longer.dtype == array.dtype and len(longer) == len(array) + 7
         assert np.array_equal(longer[: len(array)], array) and not longer[len(array) :].any()
+
+
+@pytest.mark.parametrize("n", [1, 17, 128, 2000])
+def test_the_best_of_many_are_those_of_a_full_sort(n, seed):
+    random = np.random.default_rng(seed)
+    drawn = random.lognormal(0, seed % 6 * 4, 3000), random.integers(-2, 3, 3000), random.choice([0, np.inf, -1], 3000)
+    scores = np.choose(random.choice(3, 3000, p=random.dirichlet([0.3] * 3)), drawn).astype(np.float32)
+    keys, codes = random.permutation(3000).astype(np.int32), random.permutation(3000)
+    order = np.lexsort((codes[keys], -scores))
+    assert best_by_code(scores, keys, codes, n).tolist() == order[scores[order] >= 0][:n].tolist()
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 7, 300])
+def test_counts_found_in_step_are_those_found_one_by_one(size, seed):
+    random = np.random.default_rng(seed)
+    entries = packed(np.sort(random.permutation(2 * size)[:size]), random.integers(1, 9, size))
+    keys, counts = np.arange(2 * size + 2, dtype=np.int32), np.ones(2 * size + 2, np.int64)
+    counts_into(counts, entries, keys)
+    assert counts.tolist() == [count_of(entries, key) for key in keys.tolist()]

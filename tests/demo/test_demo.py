@@ -6,6 +6,7 @@ import shlex
 import signal
 import socket
 import subprocess
+import sys
 
 import httpx
 
@@ -92,3 +93,14 @@ def test_a_busy_port_is_refused_before_any_work_or_passed_over():
             assert port != taken
     with reserved("127.0.0.1", None, usual=taken) as port:
         assert port == taken
+
+
+def test_the_port_is_held_while_the_files_are_learned():
+    port = free_port()
+    program = f"""
+import socket, sys
+from tagwise.cli import demo
+demo._prepare = lambda *_: sys.exit(socket.socket().connect_ex(("127.0.0.1", {port})))
+demo.demo(port={port})
+"""
+    assert subprocess.run([sys.executable, "-c", program], env=environment(None)).returncode == 0

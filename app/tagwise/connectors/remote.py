@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import httpx
 
-from tagwise import client
+from tagwise import arguments, client
 from tagwise.connectors.hosts.session import check_address
 from tagwise.connectors.retrying import Transient, is_transient, retrying
 from tagwise.connectors.secret import Secret, for_header
@@ -66,7 +66,7 @@ class RemoteStore:
         proposed: dict[str, list[TagSuggestion]] = {}
         for at in range(0, len(asked), PAGES_AT_ONCE):
             self._progress("Proposing tags", at / len(asked))
-            pages: list[client.Page] = [
+            pages: list[arguments.Page] = [
                 {"item": post.item, "title": post.title, "text": post.text} for post in asked[at : at + PAGES_AT_ONCE]
             ]
             proposed |= self._call(partial(self._client.propose_tags, self._user, pages, spaces=spaces, **vars(wishes)))
@@ -91,8 +91,8 @@ class RemoteStore:
         return retrying(attempt)
 
 
-def _as_json(post: PostWrite) -> client.PostWrite:
-    body: client.PostWrite = {
+def _as_json(post: PostWrite) -> arguments.PostWrite:
+    body: arguments.PostWrite = {
         "item": post.item,
         "timestamp": None if post.time == UNDATED else post.time,
         "title": post.title,

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from tagwise.core.library.tally import packed
 from tagwise.core.model.rulebook import Rulebook
 from tagwise.core.model.stored import Rules
-from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, Sparse, offsets
+from tagwise.core.numeric.arrays import Array, Floats, Ints, Longs, Sparse, offsets, spliced
 
 
 def _expanded(relation: Any, keys: Array) -> tuple[Longs, Ints]:
@@ -61,16 +61,13 @@ class Relabelling:
         sums, place = np.bincount(group, weights[order]).astype(np.float32), np.argsort(order[first])
         kept = order[first][place]
 
-        places = entries[kept] - at[kept]  # Among the entries that are left once the involved ones have gone.
-        keys, weights, behind = (
-            np.insert(np.delete(old, involved), places, new)
-            for old, new in (
-                (of_tags.keys, tags[kept]),
-                (of_tags.weights, sums[place]),
-                (np.arange(len(of_tags.keys), dtype=np.int32), entries[kept]),
-            )
-        )
-        return Sparse(behind.searchsorted(of_tags.indptr).astype(np.int32), keys, weights), behind
+        before = entries[kept] - at[kept]
+        behind = spliced(np.arange(len(of_tags.keys), dtype=np.int32), involved, before, entries[kept])
+        return Sparse(
+            behind.searchsorted(of_tags.indptr).astype(np.int32),
+            spliced(of_tags.keys, involved, before, tags[kept]),
+            spliced(of_tags.weights, involved, before, sums[place]),
+        ), behind
 
     def rulebook(self, book: Rulebook) -> Rulebook:
         """Only the rules that name a tag of the merges are worked through."""

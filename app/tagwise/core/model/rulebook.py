@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.model.stored import Rules
-from tagwise.core.numeric.arrays import Flags, Floats, Ints, Longs, offsets, place_in, span_of
+from tagwise.core.numeric.arrays import Array, Flags, Floats, Ints, Longs, offsets, place_in, span_of, spliced
 from tagwise.core.numeric.compiling import bulk_kernel, fixed_kernel, inlined, kernel
 
 MAX_CUES = 8
@@ -41,23 +41,33 @@ class Rulebook(NamedTuple):
     def rules(self, positions: Longs) -> Rules:
         antecedent = self.starts.searchsorted(positions, "right") - 1
         owner = (self.scopes.searchsorted(antecedent, "right") - 1).astype(np.int32)
-        return Rules(owner, self.antecedents[antecedent], *(column[positions] for column in self[3:]))
+        columns = self.consequent[positions], self.posts[positions], self.confidence[positions]
+        return Rules(owner, self.antecedents[antecedent], *columns)
 
     def replacing(self, positions: Longs, rules: Rules) -> "Rulebook":
-        """A copy without the rules at some rising positions, and with others, which are in order."""
+        """A copy without the rules at some rising positions, and with others, which are in order and of its scopes.
+
+        An antecedent that loses all its rules stays, with none.
+        """
         added = Rulebook.of(rules)
-        firsts = added.rules(added.starts[:-1].astype(np.int64))
-        places, known = _places(self, firsts.owner, firsts.antecedent)
+        added_owners, added_sizes = rules.owner[added.starts[:-1]], np.diff(added.starts)
+        places, known = _places(self, added_owners, added.antecedents)
         sizes = np.diff(self.starts - positions.searchsorted(self.starts))
-        at, more = np.repeat(offsets(sizes)[places], np.diff(added.starts)), np.diff(added.starts)
-        columns = (np.insert(np.delete(old, positions), at, new) for old, new in zip(self[3:], added[3:], strict=True))
-        sizes[places[known]] += more[known]
+        before = np.repeat(offsets(sizes)[places], added_sizes)
+        sizes[places[known]] += added_sizes[known]
+
+        def with_new_antecedents(old: Array, new: Array) -> Array:
+            return np.insert(old, places[~known], new[~known], axis=0)
+
         owners = np.repeat(np.arange(len(self.scopes) - 1), np.diff(self.scopes))
-        owners, antecedents, sizes = (
-            np.insert(old, places[~known], new[~known], axis=0)
-            for old, new in ((owners, firsts.owner), (self.antecedents, firsts.antecedent), (sizes, more))
+        return Rulebook(
+            offsets(np.bincount(with_new_antecedents(owners, added_owners))),
+            with_new_antecedents(self.antecedents, added.antecedents),
+            offsets(with_new_antecedents(sizes, added_sizes)).astype(np.int32),
+            spliced(self.consequent, positions, before, added.consequent),
+            spliced(self.posts, positions, before, added.posts),
+            spliced(self.confidence, positions, before, added.confidence),
         )
-        return Rulebook(offsets(np.bincount(owners)), antecedents, offsets(sizes).astype(np.int32), *columns)
 
 
 @inlined

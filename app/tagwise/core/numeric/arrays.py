@@ -79,6 +79,11 @@ def offsets(lengths: Array) -> Longs:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
+def spliced(array: Array, gone: Longs, before: Longs, values: Array) -> Array:
+    """A copy without the entries at some positions, and with values before some of those that are left."""
+    return np.insert(np.delete(array, gone), before, values)
+
+
 def lengthened(array: Array, size: int) -> Array:
     """A copy with zeros up to exactly `size` rows.
 

@@ -38,7 +38,8 @@ def awaits_code() -> bool:
     """Whether no kernel has been kept yet, and there is somewhere to keep them."""
     if any(any(folder.glob("*.nbc")) for folder in _folders()):
         return False
-    return any(os.access(next(filter(Path.exists, (folder, *folder.parents))), os.W_OK) for folder in _folders())
+    nearest = (next(filter(os.path.exists, (folder, *folder.parents))) for folder in _folders())
+    return any(folder.is_dir() and os.access(folder, os.W_OK) for folder in nearest)
 
 
 def _code_parts(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:

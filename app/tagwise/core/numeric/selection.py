@@ -35,7 +35,7 @@ def _bar_for(scores: Floats, n: int) -> np.float32:
     """A score that the best n reach and few others do, by counting the leading bits of each."""
     counts, top = np.zeros(1 << 31 - _FINE_BITS, np.int32), 0
     for score in scores:
-        level = np.float32(score).view(np.int32) >> _FINE_BITS if score > 0 else 0
+        level = int(np.float32(score).view(np.int32)) >> _FINE_BITS if score > 0 else 0
         counts[np.uint32(level)], top = counts[np.uint32(level)] + 1, max(top, level)
     while top and counts[top] < n:
         n, top = n - counts[top], top - 1
