@@ -41,7 +41,8 @@ from tests.core.support import recommend, suggest
 posts, model = pickle.loads(open(sys.argv[1], "rb").read())
 warm_up()
 engine = Engine(library_of(posts), open_model(model).after_merges({1: 2}))
-compiling._Compiled.compile = lambda kernel, types: sys.exit(f"{kernel.__name__} was not compiled for {types}")
+compile = compiling._Compiled.compile
+compiling._Compiled.compile = lambda kernel, types: print(kernel.__name__, types) or compile(kernel, types)
 for post in posts[::40]:
     for strategy in "blend", "rules":
         assert suggest(engine, post.user, item=post.item, tags=post.tags[:1], strategy=strategy)["tags"]
@@ -80,4 +81,4 @@ def test_other_processes_compile_only_while_nothing_is_kept_and_something_can_be
 def test_after_the_warm_up_no_request_waits_for_the_compiler(tmp_path, bookmarks, model):
     (tmp_path / "site").write_bytes(pickle.dumps((bookmarks, model)))
     done = run(tmp_path, REQUESTS, tmp_path / "site")
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr

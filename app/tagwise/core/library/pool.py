@@ -100,7 +100,7 @@ class Pool:
         spans = self.rows.spans[wanted]
         lengths = spans[:, 1] - spans[:, 0]
         data = np.empty(lengths.sum(), self.rows.data.dtype)
-        _gather(self.rows, wanted.astype(np.int32, copy=False), data)
+        _gather(self.rows, np.ascontiguousarray(wanted, np.int32), data)
         return lengths, data
 
     def extend(self, rows: Array, lengths: Array, data: Array) -> None:

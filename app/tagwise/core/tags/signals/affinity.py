@@ -58,7 +58,7 @@ TAG_FACTORS = Table("tag_factors", TagFactors, _learn)
 def _compare(tags: Ints, records: Array, own: Longs, factors: TagFactors) -> None:
     """The cosine of each tag with the sum of the user's, where each counts as the root of its uses."""
     user, squares = np.zeros(SIZE, np.int64), 1e-9
-    for packed in own:
+    for packed in own[: len(own) if len(factors.row) else 0]:
         vector, weight = factors.vectors[int(value_of(factors.row, packed >> 32, 0))], int(8 * np.sqrt(packed & COUNT))
         for axis in range(SIZE):
             user[axis] += weight * vector[axis]
@@ -72,9 +72,7 @@ def _compare(tags: Ints, records: Array, own: Longs, factors: TagFactors) -> Non
 
 
 def _describe(context: TagContext, tags: Ints, records: Array) -> None:
-    factors = context.model[TAG_FACTORS]
-    if len(factors.row):
-        _compare(tags, records, context.own_tags, factors)
+    _compare(tags, records, context.own_tags, context.model[TAG_FACTORS])
 
 
 SIGNAL = Signal([Column("affinity", 3)], describe=_describe, learns=TAG_FACTORS)
