@@ -10,9 +10,8 @@ from tagwise.core.library import tally
 from tagwise.core.library.leaders import Leaders
 from tagwise.core.library.names import Names
 from tagwise.core.library.pool import Pool
-from tagwise.core.library.tally import count_of, counts_into, packed
 from tagwise.core.library.variants import Variants
-from tagwise.core.numeric.arrays import lengthened
+from tagwise.core.numeric.arrays import floors_into, lengthened
 from tagwise.core.numeric.selection import best, best_by_code
 
 pytestmark = pytest.mark.parametrize("seed", range(4))
@@ -129,9 +128,7 @@ def test_the_best_of_many_are_those_of_a_full_sort(n, seed):
 
 
 @pytest.mark.parametrize("size", [0, 1, 2, 7, 300])
-def test_counts_found_in_step_are_those_found_one_by_one(size, seed):
-    random = np.random.default_rng(seed)
-    entries = packed(np.sort(random.permutation(2 * size)[:size]), random.integers(1, 9, size))
-    keys, counts = np.arange(2 * size + 2, dtype=np.int32), np.ones(2 * size + 2, np.int64)
-    counts_into(counts, entries, keys)
-    assert counts.tolist() == [count_of(entries, key) for key in keys.tolist()]
+def test_searches_in_step_find_each_floor(size, seed):
+    ordered, values = np.sort(np.random.default_rng(seed).permutation(2 * size)[:size]), np.arange(2 * size + 2)
+    floors_into(places := np.ones_like(values), ordered, values)
+    assert places.tolist() == np.maximum(ordered.searchsorted(values, "right") - 1, 0).tolist()

@@ -15,8 +15,9 @@ from tagwise.api.metrics import Metrics
 from tagwise.api.throttle import Throttle
 from tagwise.errors import NotFound
 from tagwise.services import keys
+from tagwise.services.memory import release_memory
 from tagwise.services.opening import open_site
-from tagwise.services.serving.background import build, release_memory
+from tagwise.services.serving.background import build
 from tagwise.services.serving.host import Host
 from tagwise.services.serving.link import Link
 from tagwise.services.serving.replica import Replica

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 from tagwise.api.contexts import Contexts
 from tagwise.api.logs import AccessLog
 from tagwise.services.meaning.finding import search_for
+from tagwise.services.memory import release_memory
 from tagwise.services.opening import open_installation
-from tagwise.services.serving.background import release_memory
 from tagwise.services.serving.host import Host
 from tagwise.settings import Settings
 from tagwise.sites import DEFAULT_SITE, in_share

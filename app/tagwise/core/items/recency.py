@@ -10,7 +10,7 @@ from tagwise.core.library.library import PostColumns
 from tagwise.core.library.pool import row_of
 from tagwise.core.library.prefetching import expect_weights
 from tagwise.core.model.community import Community
-from tagwise.core.numeric.arrays import Floats, Ints, Sparse, position_of, span_of
+from tagwise.core.numeric.arrays import Floats, Ints, Sparse, floors_into, position_of, span_of
 from tagwise.core.numeric.compiling import inlined, kernel
 
 _TAGS_AN_ITEM = 24
@@ -143,19 +143,20 @@ def score_items(
     _number_tags(own.tags, slot)
     scores, means = np.zeros(len(candidates), np.float32), np.zeros(len(candidates), np.float32)
     sources, similarity = np.full(len(candidates), -1, np.int32), np.empty(len(own.recency), np.float32)
-    rows = np.empty_like(candidates)
+    rows, places = np.empty_like(candidates), np.empty(len(candidates), np.int64)
+    floors_into(places, community.items, candidates)
     for r, item in enumerate(candidates):
-        rows[r] = position_of(community.items, item)
+        rows[r] = places[r] if len(community.items) and community.items[places[r]] == item else -1
     expect_weights(community.vectors, rows)
     for r, row in enumerate(rows):
         if row >= 0:
             _similarities(similarity, community.vectors, row, own.weights, slot)
-            top = total = np.float32(0)
+            top, total, source = np.float32(0), np.float32(0), -1
             for q in range(len(similarity)):
                 total += similarity[q]
                 score = item_score(similarity[q], own.recency[q], np.float32(alpha))
-                if similarity[q] > 0 and score > top:
-                    top, sources[r] = score, q
-            scores[r], means[r] = top, total / max(len(similarity), 1)
+                better = (similarity[q] > 0) & (score > top)
+                top, source = score if better else top, q if better else source
+            scores[r], sources[r], means[r] = top, source, total / max(len(similarity), 1)
     _forget_tags(own.tags, slot)
     return scores, sources, means

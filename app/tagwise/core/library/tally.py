@@ -25,22 +25,6 @@ def count_of(entries: Longs, key: int) -> int:
 
 
 @inlined
-def counts_into(counts: Longs, entries: Longs, keys: Ints) -> None:
-    """`count_of` for several keys. The searches go in step, so that their waits for memory overlap."""
-    for at in range(len(keys)):
-        counts[at] = 0
-    size = len(entries)
-    while size > 1:
-        half = size >> 1
-        for at in range(len(keys)):
-            counts[at] += half * (entries[np.uint64(counts[at] + half)] >> 32 <= keys[at])
-        size -= half
-    for at in range(len(keys) * size):
-        entry = entries[np.uint64(counts[at])]
-        counts[at] = (entry & COUNT) * (entry >> 32 == keys[at])
-
-
-@inlined
 def count_in(tally: Ragged, row: int, key: int) -> int:
     start, end = bounds_of(tally.spans, row)
     return count_of(tally.data[start:end], key)

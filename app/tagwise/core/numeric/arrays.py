@@ -65,6 +65,22 @@ def position_of(ordered: Array, value: int) -> int:
 
 
 @inlined
+def floors_into(places: Longs, ordered: Array, values: Array) -> None:
+    """For each value, the last entry of a rising array that is not above it, or else 0.
+
+    The searches go in step, so that their waits for memory overlap.
+    """
+    for at in range(len(values)):
+        places[at] = 0
+    size = len(ordered)
+    while size > 1:
+        half = size >> 1
+        for at in range(len(values)):
+            places[at] += half * (ordered[np.uint64(places[at] + half)] <= values[at])
+        size -= half
+
+
+@inlined
 def value_of(values: Array, at: int, default: float) -> float:
     """A learned value for an id that may be newer than the model.
 

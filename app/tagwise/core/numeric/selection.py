@@ -9,7 +9,7 @@ import numpy as np
 from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import inlined, kernel
 
-_FINE_BITS = 20
+_FINE_BITS, _FEW = 20, 200
 
 
 @inlined
@@ -42,19 +42,56 @@ def _bar_for(scores: Floats, n: int) -> np.float32:
     return np.int32(top << _FINE_BITS).view(np.float32)
 
 
+@inlined
+def _tie_of(codes: Longs, key: int) -> int:
+    return codes[key] if 0 <= key < len(codes) else np.int64(key)  # type: ignore[no-any-return]
+
+
+@kernel
+def _reaching(scores: Floats, bar: np.float32) -> Ints:
+    """The positions of the scores that reach a bar, until there are more than a few."""
+    found, size = np.empty(_FEW + 1, np.int32), 0
+    for at, score in enumerate(scores):
+        found[size], size = at, size + (np.float32(score) >= bar)
+        if size > _FEW:
+            break
+    return found[:size]
+
+
+@kernel
+def _ranked(scores: Floats, keys: Ints, codes: Longs, positions: Ints) -> Ints:
+    """A few positions, each placed by counting its betters. With no branch to mispredict, that beats a heap."""
+    values, ties = np.empty(len(positions), np.float32), np.empty(len(positions), np.int64)
+    for at, position in enumerate(positions):
+        values[at], ties[at] = scores[position], _tie_of(codes, keys[position])
+    order = np.full(len(positions), -1, np.int32)
+    for at, position in enumerate(positions):
+        place = 0
+        for other in range(len(positions)):
+            place += _worse(values[at], ties[at], values[other], ties[other])
+        while order[place] >= 0:
+            place += 1
+        order[place] = position
+    return order
+
+
 @kernel
 def best_by_code(scores: Floats, keys: Ints, codes: Longs, n: int) -> Ints:
     """The positions of the n highest scores that are not negative, best first. The lower `codes[key]` wins a tie.
 
     A key past the end of the codes, such as one that only an old model knows, is its own code.
     """
+    bar = _bar_for(scores, n) if len(scores) > 2 * n > 32 else np.float32(0)
+    if n > 16:
+        above = _reaching(scores, bar)
+        if len(above) <= _FEW:
+            return _ranked(scores, keys, codes, above)[:n]
     size, found = min(n, len(scores)), 0
     heap, ties, positions = np.full(size, -1, np.float32), np.zeros(size, np.int64), np.empty(size, np.int32)
-    bar = _bar_for(scores, n) if len(scores) > 2 * n > 32 else np.float32(0)
     for entry in range(len(scores) if size else 0):
-        score, key = np.float32(scores[entry]), keys[entry]
+        score = np.float32(scores[entry])
         if score >= bar and score >= heap[0]:
-            tie = codes[key] if 0 <= key < len(codes) else np.int64(key)
+            tie = _tie_of(codes, keys[entry])
             if _worse(heap[0], ties[0], score, tie):  # type: ignore[arg-type]
                 _sink(heap, ties, positions, size, score, tie, entry)  # type: ignore[arg-type]
                 found += 1

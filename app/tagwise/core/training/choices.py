@@ -51,8 +51,6 @@ def best_thresholds(tag_counts: Ints, counts: Array, hits: Array) -> tuple[int, 
     Of the pairs within a standard error of the most hits, the one that shares the users most evenly wins.
     """
     used = tag_counts[tag_counts > 0]
-    if len(used) < _FEW_USERS:
-        return Choices()[:2]
     bars = sorted({max(int(bar), int(used.min()) + 1) for bar in np.quantile(used, _QUANTILES, method="higher")})
     pairs = list(combinations(bars, 2)) or [(bars[0], bars[0] + 1)]
     scored = {pair: hits[np.arange(len(counts)), np.digitize(counts, pair)].astype(int) for pair in pairs}
@@ -75,7 +73,9 @@ def _best_alpha(state: State, whole: Library, holdout: Holdout) -> float:
 
 
 def choose(state: State, whole: Library, holdout: Holdout, options: TrainingOptions) -> Choices:
-    thresholds = best_thresholds(whole.tag_counts, *_hits_by_level(state, whole, holdout, options.seed))
+    thresholds = Choices()[:2]
+    if np.count_nonzero(whole.tag_counts) >= _FEW_USERS:
+        thresholds = best_thresholds(whole.tag_counts, *_hits_by_level(state, whole, holdout, options.seed))
     alpha = _best_alpha(state, whole, holdout) if options.alpha is None else options.alpha
     return overridden(Choices(*thresholds, alpha), options)
 

@@ -11,7 +11,7 @@ from tagwise.core.training.descent import Batch
 from tagwise.core.training.examples import Example, restored
 
 _LEVELS = 255
-_AT_ONCE = 256
+_AT_ONCE = 48
 _MEASURED = 30_000
 
 

@@ -50,6 +50,7 @@ def rehearse(
         more_tags, more_items = replay(state, library, holdout, options.seed)
         tags += more_tags
         items += more_items
+        del part, model, state
     return choices, tags, items
 
 

@@ -11,7 +11,8 @@ from tagwise.services.jobs.publishing import publish
 from tagwise.services.jobs.queueing import get_job, queue_training
 from tagwise.services.loading import load_snapshot
 from tagwise.services.meaning.embedding import embed_stored
-from tagwise.services.meaning.finding import find_encoder
+from tagwise.services.meaning.finding import find_encoder, release_encoder
+from tagwise.services.memory import keep_arrays_off_the_heap, release_memory
 from tagwise.settings import Settings
 from tagwise.storage import jobs
 from tagwise.storage.database import Database
@@ -39,10 +40,13 @@ def run_training(db: Database, settings: Settings, lease: Lease, progress: Progr
         if progress:
             progress(stage, fraction)
 
+    keep_arrays_off_the_heap()
     with open_runner(settings.dask_scheduler) as run:
         report("Reading posts", 0)
         snapshot = load_snapshot(db)
         embed_stored(db, snapshot.library, find_encoder(settings.encoder), report)
+        release_encoder(settings.encoder)
+        release_memory()
         model = train(snapshot.library, settings.training_options(), report, run)
     posts, changed_posts, erasures = snapshot.library.sizes()["posts"], snapshot.changed_posts, snapshot.erasures
     del snapshot

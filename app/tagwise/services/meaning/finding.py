@@ -75,6 +75,13 @@ def find_encoder(name: str, patience: float = 600) -> Encoder | None:
     return search_for(name).wait(patience).encoder
 
 
+def release_encoder(name: str) -> None:
+    """Let a loaded encoder go once nothing else holds it. The next search loads it again from the disk."""
+    with _lock:
+        if name in _searches and _searches[name].encoder:
+            del _searches[name]
+
+
 def open_encoder(name: str) -> Encoder:
     """Load an encoder, downloading it first if need be, or raise."""
     folder = Path(name).expanduser()

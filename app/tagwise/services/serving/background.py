@@ -1,7 +1,6 @@
 """Long work beside an event loop that must stay responsive."""
 
 import asyncio
-import ctypes
 import gc
 import logging
 import sys
@@ -22,7 +21,6 @@ SWITCH_SECONDS = 0.0002
 SLICE_SECONDS, LONGEST_SLICE_SECONDS = 0.001, 0.02
 OUTAGE_RETRY_SECONDS = 0.2
 ERROR_RETRY_SECONDS = 2.0
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _USUAL_SWITCH_SECONDS = sys.getswitchinterval()
 _USUAL_THRESHOLDS, _RARELY = gc.get_threshold(), 1000
 _putting_off: set[object] = set()
@@ -88,18 +86,3 @@ async def whenever(wanted: asyncio.Event, duty: Callable[[], Awaitable[None]]) -
             _log.exception("Following the database failed, and will be tried again.")
             wanted.set()
             await asyncio.sleep(ERROR_RETRY_SECONDS)
-
-
-def keep_arrays_off_the_heap() -> None:
-    """Have glibc map each large array by itself. In its heap, huge pages fill the holes that freed ones leave."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_THRESHOLD, 2**20)
-        mallopt(_M_TRIM_THRESHOLD, 2**22)
-
-
-def release_memory() -> None:
-    """Return freed pages to the system. glibc would otherwise keep much of each replaced library and model."""
-    # A server makes few lasting objects, so cycles that hold large arrays would wait long for a collection.
-    gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

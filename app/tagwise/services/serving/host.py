@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from tagwise.core.warming import warm_up
-from tagwise.services.serving.background import build, keep_arrays_off_the_heap, release_memory, whenever
+from tagwise.services.memory import keep_arrays_off_the_heap, release_memory
+from tagwise.services.serving.background import build, whenever
 from tagwise.storage import directory
 from tagwise.storage.database import Database
 from tagwise.storage.following import read_revision

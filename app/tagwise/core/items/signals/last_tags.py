@@ -7,8 +7,8 @@ from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.tag_match import FITS_INTERESTS
 from tagwise.core.library.pool import Ragged, bounds_of
 from tagwise.core.library.prefetching import expect_rows
-from tagwise.core.library.tally import counts_into
-from tagwise.core.numeric.arrays import Array, Floats, Ints
+from tagwise.core.library.tally import COUNT
+from tagwise.core.numeric.arrays import Array, Floats, Ints, floors_into
 from tagwise.core.numeric.compiling import fixed_kernel, kernel
 
 _POSTS, _TAGS, _FADE = 5, 8, 0.6
@@ -36,15 +36,16 @@ def _match(items: Ints, records: Array, own: Ints, post_tags: Ragged, item_tags:
     """Σ weight × the item's share of all posts with the tag."""
     tags, weights = _last_tags(own, post_tags)
     expect_rows(item_tags, items)
-    counts = np.empty(len(tags), np.int64)
+    highest, places = np.empty(len(tags), np.int64), np.empty(len(tags), np.int64)
     for at, tag in enumerate(tags):
-        weights[at] /= uses[tag] + 2
+        highest[at], weights[at] = np.int64(tag) << 32 | COUNT, weights[at] / (uses[tag] + 2)
     for row, item in enumerate(items):
         start, end = bounds_of(item_tags.spans, item)
-        counts_into(counts, item_tags.data[start:end], tags)
+        floors_into(places, item_tags.data[start:end], highest)
         total = np.float32(0)
-        for at in range(len(tags)):
-            total += weights[at] * np.float32(counts[at])
+        for at in range(len(tags) if end > start else 0):
+            entry = item_tags.data[np.uint64(start + places[at])]
+            total += weights[at] * np.float32((entry & COUNT) * (entry >> 32 == tags[at]))
         records[row].last_tags = total
 
 

@@ -6,12 +6,14 @@ from tagwise.core.blend.board import Board, open_row, used_rows
 from tagwise.core.blend.signal import Column, Signal
 from tagwise.core.items.context import ItemContext
 from tagwise.core.items.signals.peers import BY_PEERS
+from tagwise.core.library.prefetching import prefetch
 from tagwise.core.model.factors import SIZE, Factors, dot, row_of_item, solve
 from tagwise.core.numeric.arrays import Floats, Ints, Longs
 from tagwise.core.numeric.compiling import fixed_kernel, kernel
 from tagwise.core.numeric.selection import best_by_code
 
 _OWN_ITEMS, _SEARCHED, _PROPOSED = 64, 600, 48
+_AHEAD = 12
 
 
 @kernel
@@ -37,10 +39,16 @@ def _score(board: Board, factors: Factors, items: Ints, codes: Longs) -> None:
         scores[known] = dot(factors.vectors, known, user)
     for known in best_by_code(scores, factors.items, codes, _PROPOSED):
         open_row(board, factors.items[known])
+    rows, knowns, size = np.empty(board.keys[0], np.int32), np.empty(board.keys[0], np.int32), 0
     for row in used_rows(board):
-        known = row_of_item(factors, board.keys[row])
-        if known >= 0:
-            board.rows[row].latent = max(0, scores[known] if known < len(scores) else dot(factors.vectors, known, user))
+        rows[size], knowns[size] = row, row_of_item(factors, board.keys[row])
+        size += knowns[size] >= 0
+    for at, known in enumerate(knowns[:size]):
+        for line in range(0, SIZE, 16):
+            prefetch(factors.vectors, knowns[min(at + _AHEAD, size - 1)] * SIZE + line)
+        board.rows[rows[at]].latent = max(
+            0, scores[known] if known < len(scores) else dot(factors.vectors, known, user)
+        )
 
 
 def _gather(context: ItemContext, board: Board) -> None:
