@@ -44,7 +44,7 @@ def _bar_for(scores: Floats, n: int) -> np.float32:
 
 @inlined
 def _tie_of(codes: Longs, key: int) -> int:
-    return codes[key] if 0 <= key < len(codes) else np.int64(key)  # type: ignore[no-any-return]
+    return codes[key] if 0 <= key < len(codes) else np.int64(key)  # type: ignore[return-value]
 
 
 @kernel
@@ -52,7 +52,7 @@ def _reaching(scores: Floats, bar: np.float32) -> Ints:
     """The positions of the scores that reach a bar, until there are more than a few."""
     found, size = np.empty(_FEW + 1, np.int32), 0
     for at, score in enumerate(scores):
-        found[size], size = at, size + (np.float32(score) >= bar)
+        found[size], size = at, size + int(np.float32(score) >= bar)
         if size > _FEW:
             break
     return found[:size]
