@@ -41,8 +41,9 @@ pins: | $(BIN)/python ## Bring constraints.txt in line with pyproject.toml; ARGS
 # pip keeps one core busy, so the others compile the kernels meanwhile, with the few packages that those import.
 $(VENV)/.has-demo: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into $(VENV), and compiling the numeric loops"
-	@$(INSTALL) ada-url joblib numba pystemmer scipy threadpoolctl
-	@PYTHONPATH=app $(BIN)/python -m tagwise.services.compiling & $(INSTALL) --editable . && wait && touch $@
+	@$(INSTALL) ada-url joblib numba pystemmer scipy threadpoolctl typing-extensions
+	@PYTHONPATH=app $(BIN)/python -m tagwise.services.compiling & trap "kill $$! 2>/dev/null; exit 1" INT TERM; \
+		$(INSTALL) --editable . && wait && touch $@ || { kill $$! 2>/dev/null; exit 1; }
 
 $(VENV)/.has-dev: PACKAGE := .[dev,dask]
 $(VENV)/.has-bench: PACKAGE := .[bench]

@@ -57,7 +57,7 @@ def run(folder, program, *arguments, **variables):
     (folder / "program.py").write_text(program)
     path = os.pathsep.join(filter(None, [os.getcwd(), os.environ.get("PYTHONPATH")]))
     command, environment = [sys.executable, folder / "program.py", *arguments], os.environ | {"PYTHONPATH": path}
-    return subprocess.run(command, env=environment | variables, capture_output=True, text=True)
+    return subprocess.run(command, env=environment | variables, capture_output=True, text=True, timeout=500)
 
 
 @pytest.mark.parametrize("checked", ["0", "1"])
@@ -72,10 +72,20 @@ def test_where_bounds_are_checked_a_fixed_kernel_refuses_other_types(tmp_path, o
 
 
 @pytest.mark.skipif(usable_cores() < 2, reason="one core compiles by itself")
-def test_other_processes_compile_only_while_nothing_is_kept_and_something_can_be(tmp_path):
+def test_other_processes_compile_once_and_only_where_code_can_be_kept(tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "of-an-older-release.nbc").touch()
     assert run(tmp_path, AHEAD, NUMBA_CACHE_DIR=str(tmp_path / "new")).stdout == "forked\n2 1\n"
     assert run(tmp_path, AHEAD, NUMBA_CACHE_DIR=str(tmp_path / "new")).stdout == "2 1\n"
     assert run(tmp_path, AHEAD, NUMBA_CACHE_DIR=str(tmp_path / "program.py" / "new")).stdout == "2 0\n"
+
+
+@pytest.mark.skipif(usable_cores() < 2, reason="one core compiles by itself")
+def test_compiling_processes_end_with_a_parent_that_is_killed(tmp_path):
+    """They would hold its output open for ten minutes."""
+    part = "lambda _: (os.kill(PARENT, 9), time.sleep(600))"
+    program = "import os, time\nPARENT = os.getpid()\n" + AHEAD.replace("[double]", f"[{part}] * 2")
+    assert run(tmp_path, program, NUMBA_CACHE_DIR=str(tmp_path / "new")).returncode == -9
 
 
 def test_after_the_warm_up_no_request_waits_for_the_compiler(tmp_path, bookmarks, model):

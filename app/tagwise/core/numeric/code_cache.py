@@ -9,6 +9,7 @@ import os
 import pickle
 import sys
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
@@ -34,12 +35,22 @@ def _folders() -> list[Path]:
     return [Path(__file__).with_name("__pycache__"), Path(AppDirs("tagwise", appauthor=False).user_cache_dir)]
 
 
-def awaits_code() -> bool:
-    """Whether no kernel has been kept yet, and there is somewhere to keep them."""
-    if any(any(folder.glob("*.nbc")) for folder in _folders()):
-        return False
-    nearest = (next(filter(os.path.exists, (folder, *folder.parents))) for folder in _folders())
-    return any(folder.is_dir() and os.access(folder, os.W_OK) for folder in nearest)
+def _tools() -> tuple[Any, ...]:
+    return sys.version_info[:2], numba.__version__, np.__version__, numba.config.BOUNDSCHECK, int(numba.config.OPT)
+
+
+def missing_mark() -> Path | None:
+    """A file to create once this core's kernels have been compiled here. None if there is one, or nowhere to write."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
+    name = f"{_digest(zlib.crc32(b''.join(sources)), _tools(), llvm.get_host_cpu_name())}.compiled"
+    if any(os.path.exists(folder / name) for folder in _folders()):
+        return None
+    for folder in _folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            if os.access(folder, os.W_OK):
+                return folder / name
+    return None
 
 
 def _code_parts(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
@@ -98,9 +109,8 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
         self._kernel = kernel
 
     def _file_name(self, signature: Any, context: Any) -> str:
-        tools = sys.version_info[:2], numba.__version__, np.__version__, numba.config.BOUNDSCHECK, int(numba.config.OPT)
         types = [_type_parts(kind) for kind in getattr(signature, "args", signature)]
-        digest = _digest(_digest_of(self._kernel), types, tools, context.codegen().magic_tuple())
+        digest = _digest(_digest_of(self._kernel), types, _tools(), context.codegen().magic_tuple())
         return f"{self._kernel.__name__}-{digest}.nbc"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
