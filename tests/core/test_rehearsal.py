@@ -44,6 +44,21 @@ def test_posts_that_share_one_date_are_no_stream():
     assert not any(holdout.streamed.any() for holdout in holdouts(library_of(posts).corpus(), 0))
 
 
+def saved_at_once(arrange, time):
+    random = Random(0)
+    saved = {f"u{user}": arrange(random.sample(range(100, 140), 15)) for user in range(60)}
+    return library_of([LiteralPost(user, f"i{item}", ["x"], time) for user in saved for item in saved[user]]).corpus()
+
+
+@pytest.mark.parametrize("time", [-np.inf, 1e9])
+@pytest.mark.parametrize("arrange", [sorted, lambda items: sorted(items, key=lambda item: -item * 7 % 41), list])
+def test_the_end_of_a_sorted_file_is_not_taken_for_the_latest_saves(arrange, time):
+    corpus = saved_at_once(arrange, time)
+    held = np.concatenate([holdout.posts for holdout in holdouts(corpus, 0)])
+    at_the_end = np.mean(held % 15 >= 8)
+    assert at_the_end == 1 if arrange is list else 0.35 < at_the_end < 0.6
+
+
 @pytest.mark.parametrize(("built_in", "say"), [(0.05, 0), (0.075, 0.25), (0.11, 0.5)])
 def test_the_built_in_weights_keep_a_say_where_they_did_nearly_as_well(built_in, say):
     summary = {"quality": {"items": {"weights": "fitted", "built_in": built_in, "fitted": 0.1}}}

@@ -39,7 +39,7 @@ def _by_user(name: str, corpus: Corpus, share: float, seed: int) -> Split:
     eligible = np.flatnonzero(posts > 1)
     users = sample_of(eligible, MAX_USERS, seed)
     # Published sets list the posts of one moment by item, so their order would hold out the rarest items.
-    order = np.lexsort((np.random.default_rng(seed).random(len(corpus)), corpus.time))
+    order = corpus.order_with_random_ties(np.random.default_rng(seed))
     later = np.empty(len(corpus), np.int64)
     later[order] = later_posts(corpus.user[order])
     held = corpus.where(np.isin(corpus.user, users) & (later < (posts * share).astype(int).clip(1)[corpus.user]))

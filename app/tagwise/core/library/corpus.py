@@ -34,9 +34,12 @@ class Corpus:
     def tag_limit(self) -> int:
         return int(self.tags.shape[1])
 
-    def where(self, keep: Flags) -> "Corpus":
+    def where(self, keep: Flags | Longs) -> "Corpus":
         columns = (self.post[keep], self.user[keep], self.item[keep], self.time[keep], self.private[keep])
         return Corpus(*columns, self.tags[keep], self.user_limit, self.item_limit)
+
+    def order_with_random_ties(self, random: np.random.Generator) -> Longs:
+        return np.lexsort((random.random(len(self)), self.time))
 
     @property
     def public(self) -> "Corpus":

@@ -6,6 +6,7 @@ import numpy as np
 
 from tagwise.core.library.corpus import UNDATED, Corpus, later_posts
 from tagwise.core.numeric.arrays import Doubles, Flags, Ints
+from tagwise.core.training.ties import are_sorted
 
 MAX_USERS = 4000
 _LATEST_SHARE = 0.4
@@ -47,6 +48,8 @@ def _stream(time: Doubles, private: Flags) -> Flags:
 def holdouts(corpus: Corpus, seed: int) -> list[Holdout]:
     """On a small site users take turns, so that most posts stay in the counts while all users are asked."""
     random = np.random.default_rng(seed)
+    if are_sorted(corpus):  # Or the blend would learn to offer whatever comes next in the file.
+        corpus = corpus.where(corpus.order_with_random_ties(random))
     posts_of = np.bincount(corpus.user, minlength=corpus.user_limit)
     # Someone with one post stands for a newcomer; asking them all would drown those with a history.
     users = np.flatnonzero((posts_of > 1) | ((posts_of == 1) & (random.random(len(posts_of)) < 0.4)))
