@@ -12,7 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 from tagwise.core.library import meanings, vectors
 from tagwise.core.tags.queries import TagQuery
 from tagwise.records import CatalogueEntry, PostWrite
-from tagwise.services import catalogue, posts
+from tagwise.services import catalogue, catching_up, posts
 from tagwise.services.jobs.training import train_now
 from tagwise.services.meaning import finding, live
 from tagwise.services.meaning.encoder import Encoder
@@ -112,6 +112,16 @@ async def test_more_changes_than_can_be_listed_are_encoded_all_the_same(db, sett
     async with Replica(db, settings) as replica:
         await replica.write(save)
         await settled(replica, 6)
+
+
+@pytest.mark.parametrize("pages", [{}, PAGES])
+async def test_a_connector_does_not_wait_for_posts_that_have_no_words(db, settings, pages):
+    bare = [PostWrite(f"bare-{n}", ["garden"]) for n in range(100)]
+    async with Replica(db, settings) as replica:
+        await replica.write(save, pages=pages)
+        await replica.write(posts.write_posts, "me", bare, default_private=True)
+        await settled(replica, 2 * len(pages) or 1)
+        assert await catching_up.has_caught_up(replica, "me")
 
 
 async def test_a_vector_goes_with_its_words(db, settings):

@@ -1,4 +1,7 @@
-"""Requests generated from the OpenAPI document, valid and not: no 500, and no reply outside the document."""
+"""Requests generated from the OpenAPI document, valid and not: no 500, and no reply outside the document.
+
+The servers have the default encoder.
+"""
 
 import subprocess
 from pathlib import Path
@@ -21,11 +24,11 @@ api_key = "{USERS[0]}:{ADMIN_KEY}"
 @on_both_when_long("postgresql")
 def test_generated_requests_get_documented_replies(database_url, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(CONFIGURATION)
-    with Server(database_url, access_log=False) as server:
+    with Server(database_url, access_log=False, encoder=None) as server:
         populate(server.client)
         retrain(server.client)
     # Without a worker, the generated files and requests to retrain stay in the queue.
-    with Server(database_url, "--no-worker", access_log=False) as server:
+    with Server(database_url, "--no-worker", access_log=False, encoder=None) as server:
         options = {
             "checks": CHECKS,
             "seed": SEED,

@@ -97,6 +97,7 @@ class Vectors:
         """The newest first, unless `among` gives an order."""
         rows = self.rows[kind]
         ids = np.flatnonzero(rows < NONE)[::-1] if among is None else np.asarray(among, np.int64)
+        ids = ids[ids < len(rows)]
         waiting = ids[rows[ids] < NONE].astype(np.int32)
         return Wanted(kind, waiting, rows[waiting])
 
