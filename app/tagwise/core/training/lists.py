@@ -32,7 +32,7 @@ class StandardLists:
             levels[places[filled : filled + len(rounded)]], filled = rounded, filled + len(rounded)
         sample = levels[places[:: 1 + len(places) // _MEASURED]]
         self.mean: Floats = sample.mean(0, np.float32) * step
-        self.spread: Floats = sample.std(0, np.float32) * step + least_spread
+        self.spread: Floats = np.array([column.std() for column in sample.T], np.float32) * step + least_spread
         self.constant = levels.min(0, where=weight.reshape(-1, 1) > 0, initial=_LEVELS) == levels.max(0)
         self._levels = levels.reshape(*weight.shape, -1)
         self._factor, self._offset = step / self.spread, self.mean / self.spread
