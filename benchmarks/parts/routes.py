@@ -131,7 +131,7 @@ def _writes(send: Send, some: list[Visit]) -> None:
 
 def _connector_pass(send: Send, some: list[Visit]) -> None:
     connector, host = "/users/{user}/connectors/{name}", {"host": "linkding", "url": "https://links.example"}
-    lease = send(f"POST {connector}/pass", host, id="linkding")["lease"]
+    lease = send(f"POST {connector}/pass", host | {"anew": True}, id="linkding")["lease"]
     memory = {str(number): json.dumps({"item": visit.item, "seen": visit.tags}) for number, visit in enumerate(some)}
     send(f"PUT {connector}/pass ({BATCH})", {"lease": lease, "memory": memory}, id="linkding")
     send("POST /users/{user}/backlog/preparation")
