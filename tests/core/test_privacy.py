@@ -153,3 +153,14 @@ def test_of_two_spellings_on_a_post_the_same_stays_whichever_was_written_first_i
         return {library.vocabulary.spell(0, -1) for library in (site.library, site.rebuilt(), retagged)}
 
     assert len(shown("Recipes", "RECIPES") | shown("RECIPES", "Recipes")) == 1
+
+
+def test_including_an_address_does_not_tell_whether_it_was_saved_in_private():
+    public = [LiteralPost("ann", "rye", ["bread"], NOW, title="Rye bread"), LiteralPost("bo", "oak", ["tree"], NOW)]
+    secret = LiteralPost("keeper", "https://example.org/bread", ["hush"], NOW, private=True)
+    query = SimilarQuery(None, "cy", title="Quick bread", only=ItemFilter(include_items=["rye", "oak", secret.item]))
+    unknowing, knowing = (
+        Engine(library_of(posts), ServedModel.none()).similar_items(query) for posts in (public, [*public, secret])
+    )
+    assert unknowing["items"][0]["item"] == "rye"
+    assert knowing == unknowing

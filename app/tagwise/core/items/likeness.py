@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.blend.board import FIRST_ROW, Board, candidates, enter, entry, lookup, top_rows, used_rows
+from tagwise.core.items.limits import are_public
 from tagwise.core.items.word_search import shared_words
 from tagwise.core.library.library import Library, PostColumns
 from tagwise.core.library.meanings import item_rows, rows_in
@@ -139,6 +140,9 @@ def compare_public(board: Board, library: Library, model: ServedModel, target: T
     _compare_tags(board, target.tags, model.tags.rarity, library.item_tags.rows, library.catalogue.tags.rows)
     items = candidates(board)
     records = board.rows[FIRST_ROW : FIRST_ROW + len(items)]
-    records["words"] = _shared_words(library, target, items, _first_posts(library, items), MAX_WORDS)
+    # A word weighs by how few of the texts have it, and the model may name items that only private posts still hold.
+    public = are_public(library, items)
+    texts = items[public]
+    records["words"][public] = _shared_words(library, target, texts, _first_posts(library, texts), MAX_WORDS)
     if len(target.vector):
         records["meaning"] = _nearness(library, item_rows(library, items), target.vector)

@@ -122,6 +122,15 @@ def most_saved(library: Library, user: int, limits: ItemLimits, n: int) -> Ints:
     return items[best_by_code(library.savers[items].astype(np.float32), items, library.items.codes, n)]
 
 
+def are_public(library: Library, items: Ints) -> Flags:
+    return (library.savers[items] > 0) | library.catalogue.listed[items]
+
+
+def _seen_by(library: Library, user: int, items: Ints) -> Ints:
+    """What only other people's private posts hold counts as unknown, or it would weigh in the others' scores."""
+    return items[are_public(library, items) | np.isin(items, library.posts.item[library.user_posts[user]])]
+
+
 def limits_for(library: Library, user: int, only: ItemFilter | None, also_barred: Ints) -> ItemLimits | None:
     """None where the request requires a tag that does not exist."""
     barred = np.concatenate((library.dismissed[user], also_barred))
@@ -131,5 +140,5 @@ def limits_for(library: Library, user: int, only: ItemFilter | None, also_barred
     if any(lexicon.find(tag) < 0 for tag in only.require_tags):
         return None
     barred = np.concatenate((barred, library.items.known(only.exclude_items)))
-    permitted = None if only.include_items is None else library.items.known(only.include_items)
+    permitted = None if only.include_items is None else _seen_by(library, user, library.items.known(only.include_items))
     return ItemLimits(barred, lexicon.known(only.require_tags), lexicon.known(only.exclude_tags), permitted, only.since)
