@@ -3,7 +3,7 @@
 import numpy as np
 
 from tagwise.core.blend.ranked import Ranked
-from tagwise.core.items.limits import are_public, limits_for, shared_tags
+from tagwise.core.items.limits import limits_for, shared_tags
 from tagwise.core.items.queries import ItemAnswer, ItemQuery, ItemSuggestion
 from tagwise.core.items.ranking import ItemRanker, Page
 from tagwise.core.items.titles import titles_of
@@ -23,7 +23,7 @@ def recommend(ranker: ItemRanker, query: ItemQuery) -> ItemAnswer:
     if query.items or query.tags:
         # What only other people's private posts hold counts as unknown.
         given, tags = library.items.known(query.items), library.lexicon.known(query.tags)
-        given = given[are_public(library, given)]
+        given = given[library.are_public(given)]
         tags = tags[shared_tags(library, tags)]
     context = ranker.context(user, float(query.now), given, tags)
     found: list[ItemSuggestion] = []

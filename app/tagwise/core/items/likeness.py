@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tagwise.core.blend.board import FIRST_ROW, Board, candidates, enter, entry, lookup, top_rows, used_rows
-from tagwise.core.items.limits import are_public
 from tagwise.core.items.word_search import shared_words
 from tagwise.core.library.library import Library, PostColumns
 from tagwise.core.library.meanings import item_rows, rows_in
@@ -141,7 +140,7 @@ def compare_public(board: Board, library: Library, model: ServedModel, target: T
     items = candidates(board)
     records = board.rows[FIRST_ROW : FIRST_ROW + len(items)]
     # A word weighs by how few of the texts have it, and the model may name items that only private posts still hold.
-    public = are_public(library, items)
+    public = library.are_public(items)
     texts = items[public]
     records["words"][public] = _shared_words(library, target, texts, _first_posts(library, texts), MAX_WORDS)
     if len(target.vector):

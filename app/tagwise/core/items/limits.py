@@ -122,13 +122,9 @@ def most_saved(library: Library, user: int, limits: ItemLimits, n: int) -> Ints:
     return items[best_by_code(library.savers[items].astype(np.float32), items, library.items.codes, n)]
 
 
-def are_public(library: Library, items: Ints) -> Flags:
-    return (library.savers[items] > 0) | library.catalogue.listed[items]
-
-
 def _seen_by(library: Library, user: int, items: Ints) -> Ints:
     """What only other people's private posts hold counts as unknown, or it would weigh in the others' scores."""
-    return items[are_public(library, items) | np.isin(items, library.posts.item[library.user_posts[user]])]
+    return items[library.are_public(items) | np.isin(items, library.posts.item[library.user_posts[user]])]
 
 
 def limits_for(library: Library, user: int, only: ItemFilter | None, also_barred: Ints) -> ItemLimits | None:

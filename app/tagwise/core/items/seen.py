@@ -38,7 +38,7 @@ def seen_by(library: Library, user: int, now: float) -> Seen:
 
 def with_opened(history: History, library: Library, opened: Ints) -> History:
     """The latest public items that were opened join the user's own as a weak interest: one behind every three."""
-    public = (library.savers[opened] > 0) | library.catalogue.listed[opened]
+    public = library.are_public(opened)
     opened = opened[public & ~np.isin(opened, history.items)][:_INTERESTS]
     places = np.minimum(_EVERY * np.arange(1, len(opened) + 1), len(history.items))
     return history._replace(items=np.insert(history.items, places, opened))

@@ -113,9 +113,12 @@ class Library:
     def popular_items(self) -> Ints:
         return self._leaders.of(self.savers, self.items.codes)
 
-    def public_items(self) -> Flags:
+    def are_public(self, items: Ints | slice) -> Flags:
         """Whether each item has a public post or a catalogue entry. It may be hidden all the same."""
-        return self.catalogue.listed | (self.savers[: len(self.catalogue.listed)] > 0)
+        return self.catalogue.listed[items] | (self.savers[items] > 0)
+
+    def public_items(self) -> Flags:
+        return self.are_public(slice(len(self.catalogue.listed)))
 
     def sizes(self) -> dict[str, int]:
         posts, posts_a_user = self.posts, self.user_posts.lengths()

@@ -32,6 +32,7 @@ class StandardLists:
             levels[places[filled : filled + len(rounded)]], filled = rounded, filled + len(rounded)
         sample = levels[places[:: 1 + len(places) // _MEASURED]]
         self.mean: Floats = sample.mean(0, np.float32) * step
+        # A column at a time, since `sample.std(0)` would add a copy in floats to training's peak memory.
         self.spread: Floats = np.array([column.std() for column in sample.T], np.float32) * step + least_spread
         self.constant = levels.min(0, where=weight.reshape(-1, 1) > 0, initial=_LEVELS) == levels.max(0)
         self._levels = levels.reshape(*weight.shape, -1)
