@@ -1,9 +1,15 @@
+from typing import Annotated
+
 import typer
 
 from tagwise.cli.progress import progress_bars
 
 
-def train() -> None:
+def train(
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Keep the active model's blends if little has changed, as a worker does.")
+    ] = False,
+) -> None:
     """Train a model on the stored posts, and activate it."""
     from tagwise.services.compiling import compile_ahead
     from tagwise.services.jobs.training import train_now
@@ -14,7 +20,7 @@ def train() -> None:
     with open_database(settings) as db:
         compile_ahead()
         with progress_bars() as progress:
-            result = train_now(db, settings, progress).result or {}
+            result = train_now(db, settings, progress, quick=quick).result or {}
     typer.echo(f"Model {result['model']} is active.")
     for note in result.get("notes", ()):
         typer.echo(note)

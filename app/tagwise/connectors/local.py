@@ -62,7 +62,7 @@ class LocalStore:
         from tagwise.services.jobs.training import train_now
 
         if catching_up.needs_training(self._db, self._settings):
-            train_now(self._db, self._settings, self._progress)
+            train_now(self._db, self._settings, self._progress, quick=True)
 
     def propose(self, asked: Sequence[PostWrite], wishes: Wishes, *, spaces: bool) -> dict[str, list[TagSuggestion]]:
         pages = [Post(self._user, post.item, title=post.title, text=post.text) for post in asked]

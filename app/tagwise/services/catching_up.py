@@ -35,7 +35,7 @@ def await_training(db: Database, settings: Settings, *, patient: bool) -> bool:
             return True
         if queued := [job.created_at for job in jobs.unfinished(connection) if job.kind == "train"]:
             return dialects.now(connection) - min(queued) < NO_WORKER_SECONDS
-    request_training(db)
+    request_training(db, quick=True)
     return True
 
 

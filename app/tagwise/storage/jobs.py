@@ -61,6 +61,10 @@ def enqueue(write: Write, kind: JobKind, **columns: Any) -> Job:
     return Job(*connection.execute(_JOBS.filter_by(id=id)).one())
 
 
+def clear_params(write: Write, id: int) -> None:
+    write.connection.execute(jobs.update().filter_by(id=id).values(params=None))
+
+
 def start(write: Write, id: int, seconds: float) -> str:
     """Mark a queued job as running, and return its lease."""
     lease, now = secrets.token_hex(16), dialects.now(write.connection)

@@ -98,7 +98,7 @@ def read_model(
         user_vectors=UserWeights(*_read(connection, schema.user_vectors, number if user_vectors else -1)),
         neighbours=UserWeights(*_read(connection, schema.neighbours, number)),
         item_vectors=ItemVectors(*_read(connection, schema.item_vectors, number)),
-        arrays=_read_arrays(connection, number),
+        arrays=read_arrays(connection, number),
         summary=summary,
     )
 
@@ -170,10 +170,11 @@ def _read(connection: sa.Connection, table: sa.Table, number: int) -> list[Array
     return [np.concatenate(parts.pop(0)) for _ in columns]
 
 
-def _read_arrays(connection: sa.Connection, number: int) -> dict[str, Array]:
+def read_arrays(connection: sa.Connection, number: int, prefixes: Sequence[str] = ("",)) -> dict[str, Array]:
     table, files = schema.arrays, dict[str, bytearray]()
     query = sa.select(table.c.name, table.c.data).where(table.c.model_id == number).order_by(*table.primary_key)
-    for (name,), (data,) in scan_rows(connection, query, 1):
+    wanted = sa.or_(*(table.c.name.startswith(prefix, autoescape=True) for prefix in prefixes))
+    for (name,), (data,) in scan_rows(connection, query.where(wanted), 1):
         files.setdefault(name, bytearray()).extend(data)
     with _decoding():
         return {name: np.load(io.BytesIO(files.pop(name)), allow_pickle=False) for name in sorted(files)}

@@ -20,7 +20,7 @@ def read_models(connection: sa.Connection, number: int | None = None) -> list[Mo
     """The models that have ever been active, or just one of them. Newest first."""
     active = read_state(connection).active_model
     query = sa.select(models).where(models.c.activated_at.is_not(None)).order_by(models.c.id.desc())
-    clean = connection.scalar(sa.select(models.c.withdrawn_at).filter_by(id=active)) is None
+    clean = not holds_withdrawn(connection, active)
     return [
         ModelInfo(row.id, row.id == active, _available(row, clean), row.created_at, row.activated_at, row.summary)
         for row in connection.execute(query if number is None else query.filter_by(id=number))
@@ -66,6 +66,10 @@ def first_withdrawal(connection: sa.Connection) -> float | None:
     """Since when a stored model has held what a withdrawn post taught it."""
     since: float | None = connection.scalar(sa.select(sa.func.min(models.c.withdrawn_at)).filter_by(state="ready"))
     return since
+
+
+def holds_withdrawn(connection: sa.Connection, number: int | None) -> bool:
+    return connection.scalar(sa.select(models.c.withdrawn_at).filter_by(id=number)) is not None
 
 
 def abandon(write: Write, number: int) -> None:

@@ -30,6 +30,10 @@ from tagwise.core.training.weighting import community_item_vectors, inverse_user
 Progress = Callable[[str, float], None]
 
 
+def within(progress: Progress, start: float, end: float, label: str = "") -> Progress:
+    return lambda stage, fraction: progress(label + stage, start + fraction * (end - start))
+
+
 def _rows(matrix: Any) -> UserWeights:
     users = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
     return UserWeights(users, matrix.indices.astype(np.int32), matrix.data.astype(np.float32))

@@ -15,15 +15,18 @@ from tagwise.storage.revisions import Write, writing
 PART_BYTES = 2**20
 
 
-def request_training(db: Database) -> Job:
+def request_training(db: Database, *, quick: bool = False) -> Job:
     with writing(db) as write:
-        return queue_training(write)
+        return queue_training(write, quick=quick)
 
 
-def queue_training(write: Write) -> Job:
-    """A training that is still queued has read no data yet, so it serves this request too."""
+def queue_training(write: Write, *, quick: bool = False) -> Job:
+    """A `quick` one may keep the last rehearsal. One that is still queued has read no data yet, and serves too."""
     queued = (job for job in jobs.unfinished(write.connection) if (job.kind, job.state) == ("train", "queued"))
-    return next(queued, None) or _announced(write, jobs.enqueue(write, "train"))
+    job = next(queued, None) or _announced(write, jobs.enqueue(write, "train", params={"quick": True}))
+    if not quick:
+        jobs.clear_params(write, job.id)
+    return job
 
 
 def request_import(db: Database, params: dict[str, Any], chunks: Iterable[bytes], *, user: str | None = None) -> Job:

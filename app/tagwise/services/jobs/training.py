@@ -1,6 +1,8 @@
 """Training a model from the stored posts."""
 
 import time
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tagwise.core.training.run import train
@@ -9,6 +11,7 @@ from tagwise.services.jobs.cluster import open_runner
 from tagwise.services.jobs.leases import BEAT_SECONDS, Lease, Progress, claim
 from tagwise.services.jobs.publishing import publish
 from tagwise.services.jobs.queueing import get_job, queue_training
+from tagwise.services.jobs.rehearsals import BASIS, Basis, kept_rehearsal
 from tagwise.services.loading import load_snapshot
 from tagwise.services.meaning.embedding import embed_stored
 from tagwise.services.meaning.finding import find_encoder, release_encoder
@@ -18,9 +21,9 @@ from tagwise.storage import jobs
 from tagwise.storage.database import Database
 
 
-def train_now(db: Database, settings: Settings, progress: Progress) -> Job:
+def train_now(db: Database, settings: Settings, progress: Progress, *, quick: bool = False) -> Job:
     """Train in this process and with its settings, once no other job is running."""
-    while (lease := claim(db, settings.job_lease_seconds, queue_training)) is None:
+    while (lease := claim(db, settings.job_lease_seconds, partial(queue_training, quick=quick))) is None:
         with db.snapshot() as connection:
             if running := jobs.live_job(connection):
                 progress(f"Waiting for job {running.id}", running.progress)
@@ -44,11 +47,18 @@ def run_training(db: Database, settings: Settings, lease: Lease, progress: Progr
     with open_runner(settings.dask_scheduler) as run:
         report("Reading posts", 0)
         snapshot = load_snapshot(db)
-        embed_stored(db, snapshot.library, find_encoder(settings.encoder), report)
+        options, encoder = settings.training_options(), find_encoder(settings.encoder)
+        basis = Basis.of(snapshot, options, encoder)
+        kept = kept_rehearsal(db, basis) if lease.params.get("quick") else None
+        rehearsal, basis = kept or (None, basis)
+        # Only a rehearsal reads vectors, but servers load those that are stored here.
+        embed_stored(db, snapshot.library, encoder, report)
+        del encoder
         release_encoder(settings.encoder)
         release_memory()
-        model = train(snapshot.library, settings.training_options(), report, run)
-    posts, changed_posts, erasures = snapshot.library.sizes()["posts"], snapshot.changed_posts, snapshot.erasures
+        model = train(snapshot.library, options, report, run, rehearsal)
+    model = replace(model, arrays=model.arrays | {BASIS: basis.array}, summary=model.summary | {"rehearsed": not kept})
+    posts, changed_posts, erasures = model.summary["data"]["posts"], snapshot.changed_posts, snapshot.erasures
     del snapshot
     keep = settings.keep_models
     return publish(

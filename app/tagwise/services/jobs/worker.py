@@ -106,7 +106,7 @@ def _choose(settings: Settings, write: Write) -> Job | None:
     views.delete_expired(write)
     if queued := jobs.unfinished(write.connection):
         return queued[0]
-    return queue_training(write) if retraining.is_due(write.connection, settings) else None
+    return queue_training(write, quick=True) if retraining.is_due(write.connection, settings) else None
 
 
 def _supervise(lease: Lease, settings: Settings, stop: threading.Event) -> None:
