@@ -60,10 +60,14 @@ def finish(builder: LibraryBuilder, aliases: dict[int, Alias]) -> Library:
     return library
 
 
+def targets_of(aliases: dict[int, Alias]) -> dict[int, int]:
+    return {tag: alias.tag for tag, alias in aliases.items()}
+
+
 def apply_aliases(library: Library, aliases: dict[int, Alias]) -> None:
     """Have the names of merged tags, and no others, stand for their targets."""
     library.lexicon.aliases.clear()
-    library.merged = {tag: alias.tag for tag, alias in aliases.items()}
+    library.merged = targets_of(aliases)
     for alias in aliases.values():
         library.alias(alias.name, alias.tag)
 

@@ -23,11 +23,13 @@ from tagwise.services.serving.background import build, in_slices, whenever
 from tagwise.services.serving.committing import Committer
 from tagwise.services.serving.denying import with_long_denials_read
 from tagwise.services.serving.host import Host
+from tagwise.services.serving.learned import Learned
 from tagwise.services.serving.link import Link
 from tagwise.services.serving.mirror import Listener, Mirror
 from tagwise.settings import Settings
 from tagwise.storage.database import Database
 from tagwise.storage.following import read_changes
+from tagwise.storage.loading import targets_of
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -60,8 +62,7 @@ class Replica:
         self.committer = Committer(self._write, self.meaning.written, settings.default_private)
         self._active_model: int | None = None
         self._loaded_model: int | None = None
-        self._learned = ServedModel.none()
-        """The model as it was trained. The engine's has taken up the merges since."""
+        self._learned = Learned(ServedModel.none())
         self._current_at = self._fetched_at = 0.0
         self._following, self._building = asyncio.Lock(), asyncio.Lock()
         self._behind, self._outdated = asyncio.Event(), asyncio.Event()
@@ -172,13 +173,14 @@ class Replica:
                 await self._reload()
                 self._swapped()
             if self._active_model != self._loaded_model:
-                self._loaded_model, self.model, self._learned = await build(partial(load_model, self.db))
+                self._loaded_model, self.model, model = await build(partial(load_model, self.db))
+                self._learned = Learned(model)
                 await self._serve_learned()
             if self._engine.model.merged != self.library.merged:
                 await self._serve_learned()
 
     async def _serve_learned(self) -> None:
-        model = await build(partial(self._learned.after_merges, dict(self.library.merged)))
+        model = await self._learned.after_merges(dict(self.library.merged))
         async with self._following:
             self._serve(self._mirror, model)
         self._swapped()
@@ -227,6 +229,8 @@ class Replica:
             self._link.followers, partial(read_changes, self.db, mirror.revision, mirror.aliases)
         )
         await in_slices(mirror.apply(changes, listener))
+        if changes.retagging and (merged := targets_of(mirror.aliases)) != self._engine.model.merged:
+            self._learned.begin(merged)
         await mirror.retag(changes)
         return changes.active_model
 
