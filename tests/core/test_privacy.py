@@ -15,7 +15,9 @@ from tagwise.core.items.queries import ItemFilter, SimilarQuery
 from tagwise.core.library import retagging
 from tagwise.core.library.literal import LiteralPost, library_of
 from tagwise.core.model.served import ServedModel
+from tagwise.core.model_format import open_model
 from tagwise.core.numeric.arrays import NO_IDS
+from tagwise.core.training.run import train
 from tagwise.sample.bookmarks import generate_sample
 from tests.core.support import DAY, HEAVY, NOW, Site, learn, recommend, suggest, tags_of, with_built_in_weights
 
@@ -164,3 +166,18 @@ def test_including_an_address_does_not_tell_whether_it_was_saved_in_private():
     )
     assert unknowing["items"][0]["item"] == "rye"
     assert knowing == unknowing
+
+
+def test_an_item_that_the_model_names_moves_no_score_once_only_a_private_post_holds_it():
+    public = [LiteralPost("ann", "rye", ["bread"], NOW, title="Rye bread"), LiteralPost("bo", "oak", ["tree"], NOW)]
+    withdrawn = LiteralPost("keeper", "https://example.org/bread", ["bread"], NOW)
+    model = open_model(train(library_of([*public, withdrawn])))
+
+    def similar(posts):
+        library = library_of(posts)
+        library.recall_pages(model.pages)
+        return Engine(library, model).similar_items(SimilarQuery(None, "cy", title="Quick bread"))
+
+    deleted = similar(public)
+    assert deleted["items"][0]["item"] == "rye"
+    assert similar([*public, withdrawn._replace(private=True)]) == deleted
