@@ -34,16 +34,16 @@ def open_runner(address: str | None) -> Iterator[Runner]:
     except (OSError, ValueError) as error:
         raise ClusterError(f"The Dask scheduler in TAGWISE_DASK_SCHEDULER cannot be reached: {error}") from error
     try:
-        yield partial(_run_on, client)
+        with warnings.catch_warnings():
+            # Dask advises scattering large arguments, but scattered data dies with its worker, and a task does not.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            yield partial(_run_on, client)
     finally:
         client.close()
 
 
 def _run_on(client: Any, function: Callable[..., Result], shards: Sequence[tuple[Any, ...]]) -> list[Result]:
-    with warnings.catch_warnings():
-        # Dask advises scattering large arguments, but scattered data dies with its worker, and a task does not.
-        warnings.filterwarnings("ignore", "Sending large graph")
-        futures = [client.submit(partial(function, *shard), pure=False) for shard in shards]
+    futures = [client.submit(partial(function, *shard), pure=False) for shard in shards]
     return [_result(client, future) for future in futures]
 
 
