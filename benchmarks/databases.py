@@ -90,6 +90,11 @@ class Site:
         self._mark("trained").touch()
         return figures
 
+    def train_quickly(self) -> dict[str, float]:
+        """As a worker does by itself: all the tables are learned again, and the blends are kept."""
+        self.ensure_trained()
+        return self.run("train", "--quick")
+
     def ensure_imported(self) -> None:
         if not self._mark("imported").exists():
             self.load()

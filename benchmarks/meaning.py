@@ -56,13 +56,20 @@ def bare_encoder() -> Iterator[str]:
 def load(url: str, posts: list[LiteralPost], file: Path) -> dict[str, float]:
     rows = ({"item": p.item, "tags": p.tags, "timestamp": p.time, "title": p.title, "text": p.text} for p in posts)
     file.write_text("\n".join(map(json.dumps, rows)))
-    seconds = []
-    for command in ("import", file, "--user", "me"), ("train",), ("train",):
-        began = time.perf_counter()
+    commands = {
+        "Import": ("import", file, "--user", "me"),
+        "First training, which encodes every text": ("train",),
+        "Second training": ("train",),
+        "Training that keeps the blends": ("train", "--quick"),
+    }
+    figures = {}
+    for name, command in commands.items():
+        began, used = time.perf_counter(), sum(os.times()[2:4])
         if (done := tagwise(url, *command, encoder=ENCODER)).returncode:
             sys.exit(done.stderr)
-        seconds.append(time.perf_counter() - began)
-    return {"First training, which encodes every text, s": seconds[1], "Second training, s": seconds[2]}
+        figures[f"{name}, s"] = time.perf_counter() - began
+        figures[f"{name}, s of processor time"] = sum(os.times()[2:4]) - used
+    return figures
 
 
 def measure(url: str, posts: list[LiteralPost], seconds: int) -> dict[str, float]:

@@ -28,6 +28,7 @@ OF_SITE = {
     "copy": bare_copy,
     "export": export,
     "train": Site.train,
+    "quick": Site.train_quickly,
     "commands": commands,
     "connect": connect,
     "evaluate": evaluate,
@@ -40,7 +41,7 @@ def measure(
     names: list[str], servers: list[KeptPostgres | None], parts: list[str], seconds: int, work: Path, results: Results
 ) -> list[str]:
     """Record the figures of the parts, and return the names of those that failed."""
-    if {"train", "commands", "connect", "evaluate", *OVER_HTTP} & set(parts):
+    if {"train", "quick", "commands", "connect", "evaluate", *OVER_HTTP} & set(parts):
         # Compiling happens once after an install, so no measurement should pay for it.
         _say("Compiling the numba kernels and Python's bytecode")
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

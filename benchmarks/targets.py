@@ -64,14 +64,9 @@ def _of_site(results: Results, data: str, database: str) -> Iterator[Comparison]
 
     peers = results.get(data, "mining", "peer_seconds"), results.get(data, "als", "seconds")
     both = sum(peers) if all(peers) else None
-    yield Comparison(
-        "Training",
-        figure("train", "seconds"),
-        "pyfim + ALS",
-        both,
-        "s",
-        at_most={"real": 3, "1m": 0.5, "10m": 0.5}.get(size),
-    )
+    most = {"real": 3, "1m": 0.5, "10m": 0.5}.get(size)
+    for part, work in (("train", "Training"), ("quick", "Training that keeps the blends")):
+        yield Comparison(work, figure(part, "seconds"), "pyfim + ALS", both, "s", at_most=most)
     if size == "real":
         yield Comparison("Memory, training peak", figure("train", "peak_mb"), "budget", 700, "MB", at_most=1)
     copying = figure("copy", "seconds")

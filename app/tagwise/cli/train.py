@@ -22,5 +22,7 @@ def train(
         with progress_bars() as progress:
             result = train_now(db, settings, progress, quick=quick).result or {}
     typer.echo(f"Model {result['model']} is active.")
+    if not result["rehearsed"]:
+        typer.echo("It keeps the blends of the last one, since little has changed.")
     for note in result.get("notes", ()):
         typer.echo(note)
