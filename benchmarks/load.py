@@ -32,6 +32,13 @@ def throughput(url: str, requests: list[Request], seconds: int, connections: int
     return totals["requests"] / totals["seconds"]
 
 
+def throughput_in_turns(urls: list[str], requests: list[Request], turns: int) -> list[float]:
+    """Each server's mean over turns of a second, so that a machine whose speed drifts treats them alike."""
+    starts = (turn * len(requests) // turns for turn in range(turns))
+    rates = [[throughput(url, requests[at:] + requests[:at], 1) for url in urls] for at in starts]
+    return np.mean(rates, axis=0).tolist()
+
+
 def latency(url: str, requests: list[Request], seconds: float) -> dict[str, float]:
     with Stopwatch(url) as stopwatch:
         return percentiles(stopwatch.time_for(repeating(requests), seconds))

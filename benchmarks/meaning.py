@@ -18,7 +18,7 @@ import httpx
 import psutil
 import typer
 
-from benchmarks.load import latency, throughput
+from benchmarks.load import latency, throughput, throughput_in_turns
 from benchmarks.processes import memory_mb, module_command, running
 from benchmarks.traffic import Request
 from scripts.datasets import read_posts
@@ -79,7 +79,7 @@ def measure(url: str, posts: list[LiteralPost], seconds: int) -> dict[str, float
     with Server(url, "--no-worker", encoder=ENCODER, access_log=False) as server, bare_encoder() as bare:
         on_one_core(server.process.pid)
         latency(server.url, new[::-1], 1)  # Warms up.
-        ours, theirs = (throughput(each, new, seconds) for each in (server.url, bare))
+        ours, theirs = throughput_in_turns([server.url, bare], new, 2 * seconds)
         with_new_tags = [Request("POST", PREDICT, body | {"new_tags": True}) for body in titles[::-1]]
         writes = [
             Request("POST", "/users/writer/posts", body | {"item": f"new-{number}", "tags": post.tags})

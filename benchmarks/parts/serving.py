@@ -9,7 +9,7 @@ import httpx
 
 from benchmarks.databases import Site
 from benchmarks.datasets import DataSet
-from benchmarks.load import latency, throughput
+from benchmarks.load import latency, throughput_in_turns
 from benchmarks.parts.fitting import als
 from benchmarks.processes import memory_mb, module_command, running
 from benchmarks.traffic import predictions, recommendations, visits
@@ -18,6 +18,8 @@ from tests.support.servers import Server
 from tests.support.waiting import eventually
 
 MAIN_ROUTES = {"predict": predictions, "recommend": recommendations}
+TURNS = 4
+"""For each second that the run allows a measurement."""
 
 
 def serve(site: Site, seconds: int) -> dict:
@@ -28,12 +30,15 @@ def serve(site: Site, seconds: int) -> dict:
         figures = {"startup_seconds": time.perf_counter() - start}
         with peer_server(site.data) as peer:
             for route, requests_of in (MAIN_ROUTES | {"known": partial(predictions, new_titles=False)}).items():
-                requests = requests_of(usual)
+                requests, urls = requests_of(usual), {"ours": server.url, "peer": peer}
                 figures[route] = {}
-                for name, url in (("ours", server.url), ("peer", peer)):
+                for name, url in urls.items():
                     latency(url, requests[::-1], 0.5)  # Warms up.
                     figures[route][name] = latency(url, requests, seconds)
-                    figures[route][name]["per_second"] = throughput(url, requests, seconds)
+                for name, rate in zip(
+                    urls, throughput_in_turns([*urls.values()], requests, TURNS * seconds), strict=True
+                ):
+                    figures[route][name]["per_second"] = rate
                 figures[route]["heaviest"] = latency(server.url, requests_of(heaviest), seconds)
         pid = server.process.pid
         return figures | {"memory_mb": memory_mb(pid), "peak_mb": memory_mb(pid, "VmHWM")}
